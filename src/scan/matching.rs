@@ -26,7 +26,8 @@ impl Segment<'_> {
     /// `patterns` are in rising order, so sharp rules come before those that they silence.
     pub fn match_row(&self, row: usize, patterns: &[u32], matches: &mut Vec<Match>) {
         let rule_of = |found: &Match| self.kb.rule(found.rule);
-        for (part, line) in self.window.lines(row).iter().enumerate() {
+        let (lines, first_of_row) = (self.window.lines(row), matches.len());
+        for (part, line) in lines.iter().enumerate() {
             let (at, first) = (Cursor { row, part }, matches.len());
             let mut quoted = None;
             for number in patterns {
@@ -53,6 +54,13 @@ impl Segment<'_> {
                 let stands = |found: &&Match| !on_line.iter().any(|other| beats(rule_of(other), rule_of(found)));
                 matches.extend(on_line.iter().filter(stands));
             }
+        }
+        if lines.iter().any(|line| line.carries_output) {
+            // The output is there twice, and reads better unpacked.
+            let in_row = matches.split_off(first_of_row);
+            let is_packed = |found: &Match| self.window.line(found.at).carries_output;
+            let has_twin = |found: &Match| in_row.iter().any(|other| other.rule == found.rule && !is_packed(other));
+            matches.extend(in_row.iter().filter(|found| !is_packed(found) || !has_twin(found)));
         }
     }
 

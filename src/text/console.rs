@@ -13,6 +13,10 @@ const WITNESSES: usize = 4;
 const FEWEST_FOLDS: usize = 3;
 /// More spaces than this at a row's end are padding.
 const LONGEST_GAP: usize = 8;
+/// PowerShell frames the first line of a program's stderr as an error record, which ends in these two fields.
+const RECORD_FIELDS: [&str; 2] = ["+ CategoryInfo", "+ Fully"];
+/// The rows around such a record that its width speaks for.
+const RECORD_REACH: usize = 64;
 
 /// A row that ends in a space. If it was folded, the window's width lies in `widths`.
 struct Fold {
@@ -35,6 +39,28 @@ pub fn mark(text: &str, rows: &Rows, wraps: &mut [Wrap]) {
             wraps[row] = Wrap::Column;
         }
     }
+    for start in memchr::memmem::find_iter(text.as_bytes(), RECORD_FIELDS[0]) {
+        mark_around_record(text, rows, rows.rows.partition_point(|row| row.end as usize <= start), wraps);
+    }
+}
+
+/// A folded record shows the window's width even in a log that is too short for its folds to agree on one.
+fn mark_around_record(text: &str, rows: &Rows, field: usize, wraps: &mut [Wrap]) -> Option<()> {
+    let is_folded = !rows.rows.get(field + 1)?.text(text).contains(RECORD_FIELDS[1]);
+    let names_program = |row: &usize| rows.rows[*row].text(text).split(' ').nth(1) == Some(":");
+    let head = (field.saturating_sub(RECORD_REACH)..field).rfind(names_program).filter(|_| is_folded)?;
+    let width = *rows.widths[head..=field].iter().max()? as usize;
+    for row in head..wraps.len().min(field + RECORD_REACH) {
+        let is_cut = || with_next(text, rows, row).is_some_and(|(row, next)| !starts_afresh(row, next));
+        if rows.rows[row].text(text).ends_with(' ')
+            && Fold::after(text, rows, row).is_some_and(|fold| fold.may_have(width))
+        {
+            wraps[row] = Wrap::Fold;
+        } else if rows.widths[row] as usize == width && is_cut() {
+            wraps[row] = Wrap::Column;
+        }
+    }
+    Some(())
 }
 
 impl Fold {

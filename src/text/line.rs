@@ -3,7 +3,7 @@
 use super::level::Level;
 use super::pattern::Pattern;
 use super::prefix::Prefix;
-use super::record::Record;
+use super::record::{Record, carried_output};
 use super::stamp::Stamp;
 use regex::bytes::Regex;
 use std::borrow::Cow;
@@ -23,6 +23,8 @@ pub struct Line<'a> {
     /// Other ways to read the line: a wrap joined or not joined, the record that it was unpacked from.
     pub(super) readings: Vec<Line<'a>>,
     envelope: Option<Rc<Envelope>>,
+    /// Whether the row's other lines are a command's output that this one holds in escaped form.
+    pub carries_output: bool,
 }
 
 /// What a record and the prefixes around it say of the lines inside.
@@ -75,12 +77,20 @@ impl<'a> Line<'a> {
             seams: Vec::new(),
             readings: Vec::new(),
             envelope: None,
+            carries_output: false,
         }
     }
 
-    /// The lines inside a JSON or logfmt record, or else this line.
-    pub(super) fn unpack(self, depth: usize, out: &mut Vec<Self>) {
-        let Some(record) = Record::parse(self.message()).filter(|_| depth < MAX_RECORD_DEPTH) else {
+    /// The lines inside a JSON or logfmt record, or else any output that this line carries and the line itself.
+    pub(super) fn unpack(mut self, depth: usize, out: &mut Vec<Self>) {
+        let record = if depth == MAX_RECORD_DEPTH {
+            return out.push(self);
+        } else if let Some(record) = Record::parse(self.message()) {
+            record
+        } else if let Some(text) = carried_output(self.message()) {
+            self.carries_output = true;
+            Record { text, ..Record::default() }
+        } else {
             return out.push(self);
         };
         let time = self.prefix.time.or_else(|| Some(Stamp::parse(record.time.as_ref()?.as_bytes())?.0));
@@ -89,7 +99,7 @@ impl<'a> Line<'a> {
             host: record.host.or_else(|| self.host().map(String::from)),
             writer: self.writer().map(String::from),
         });
-        let single = !record.text.contains(['\n', '\r']);
+        let single = !self.carries_output && !record.text.contains(['\n', '\r']);
         for (at, text) in record.text.split(['\n', '\r']).enumerate() {
             let mut inner = Self::new(text.to_string().into(), self.row, &[]);
             inner.prefix.time = time.or(inner.prefix.time);
@@ -103,6 +113,8 @@ impl<'a> Line<'a> {
             }
             inner.unpack(depth + 1, out);
         }
+        // A command prints first, and is judged afterwards.
+        out.extend(self.carries_output.then_some(self));
     }
 
     pub fn text(&self) -> &str {

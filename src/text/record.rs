@@ -5,6 +5,8 @@ use serde_json::Value;
 /// Keys that hold the message, then those that hold an error; matched without regard to case.
 const MESSAGE_KEYS: [&str; 8] = ["msg", "message", "log", "textpayload", "event", "body", "@message", "text"];
 const ERROR_KEYS: [&str; 8] = ["err", "error", "exception", "exc_info", "reason", "cause", "error.message", "errmsg"];
+/// Keys under which a task's result holds what a command printed.
+const OUTPUT_KEYS: [&str; 6] = ["stdout", "module_stdout", "stderr", "module_stderr", "msg", "reason"];
 
 #[derive(Default)]
 pub struct Record {
@@ -40,6 +42,22 @@ impl Record {
             rank: find(&["rank", "global_rank"]).and_then(|rank| rank.parse().ok()),
         })
     }
+}
+
+/// What a command printed, out of a failed task's result such as `fatal: [web1]: FAILED! => {…}`, or out of one member of a result
+/// that takes several lines.
+pub fn carried_output(message: &str) -> Option<String> {
+    let result: Value = if message.ends_with('}') {
+        let (heading, result) = message.split_once(" => ")?;
+        let has_passed = heading.starts_with("ok: ") || heading.starts_with("changed: ");
+        serde_json::from_str(Some(result).filter(|_| !has_passed)?).ok()?
+    } else if message.starts_with('"') && message.contains("\\n") {
+        serde_json::from_str(&format!("{{{}}}", message.trim_end_matches(','))).ok()?
+    } else {
+        return None;
+    };
+    let output: Vec<_> = OUTPUT_KEYS.iter().filter_map(|key| result.get(key)?.as_str()).collect();
+    (!output.is_empty()).then(|| output.join("\n"))
 }
 
 fn flatten(key: &str, value: Value, fields: &mut Vec<(String, String)>) {

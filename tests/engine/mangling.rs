@@ -129,6 +129,24 @@ fn stderr_folded_by_a_narrow_powershell_window() {
 }
 
 #[test]
+fn a_folded_error_record_shows_the_windows_width() {
+    let log = "java : Error: Unable to \naccess jarfile target/invoice\n-service-0.0.1-SNAPSHOT.jar\nAt line:1 char:1\n    \
+               + CategoryInfo           \n   : NotSpecified\n";
+    let report = check(log, "failed: cause not-found 1");
+    assert!(report.findings[0].evidence[0].text.ends_with("jarfile target/invoice-service-0.0.1-SNAPSHOT.jar"));
+}
+
+#[test]
+fn a_tasks_output_is_read_out_of_its_result() {
+    let result = r#"{"rc": 1, "stderr": "warning: slow disk\ncat: a: No such file or directory", "warn": true}"#;
+    for prefix in ["", "2024-05-07 16:48:22,071 p=812 u=deploy n=ansible INFO| "] {
+        let report = report(&format!("{prefix}fatal: [web1]: FAILED! => {result}"));
+        let first = &report.findings[0];
+        assert_eq!((first.evidence[0].text.as_str(), first.count), ("cat: a: No such file or directory", 1));
+    }
+}
+
+#[test]
 fn colour_codes_took_room_in_the_powershell_window() {
     let log = "\x1b[31mThe export was \nstopped: \x1b[1mNo \nspace left on device \nwhile the second of \n\
                four tables was being \nwritten to the older \narchive\n";

@@ -89,6 +89,7 @@ impl<'a> Parser<'a> {
             [b'#', b'0'..=b'9', ..] => self.buildkit(rest)?,
             [b'V' | b'D' | b'I' | b'W' | b'E' | b'F', b'/', ..] => self.logcat(rest)?,
             [b'<', ..] => ["<stdout>:", "<stderr>:"].iter().find(|tag| rest.starts_with(**tag))?.len(),
+            [b'p', b'=', b'0'..=b'9', ..] if self.last == Layer::Time => self.ansible(rest)?,
             _ => {
                 return self
                     .time(rest)
@@ -122,6 +123,13 @@ impl<'a> Parser<'a> {
         let after = rest[opening.len()..].trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(closing)?;
         self.hide_layers(rest.len() - after.len());
         Some((Layer::Other, rest.len() - after.len()))
+    }
+
+    /// `p=812 u=deploy n=ansible INFO|`, in Ansible's log file. It logs a failed task as information.
+    fn ansible(&mut self, rest: &str) -> Option<usize> {
+        let close = rest.bytes().take(120).position(|byte| byte == b'|').filter(|at| rest[..*at].contains(" u="))?;
+        self.hide_layers(close + 1);
+        Some(close + 1)
     }
 
     fn set_time(&mut self, stamp: Stamp, text: &str) {

@@ -77,6 +77,7 @@ mod tests {
             ("x3202c0s31b0n0: ", Some("x3202c0s31b0n0"), None),
             ("W/ActivityThread( 8039): ", None, None),
             ("10:15:33 PM: ", None, None),
+            ("2024-05-07 16:48:22,071 p=812 u=deploy n=ansible INFO| ", None, None),
             ("141.8s | 1035 | ", None, None),
             (".\\gradlew.bat : ", None, None),
             ("@shop/web:build: ", None, None),
