@@ -233,6 +233,14 @@ fn is_stale(signal: &Signal, live: &[&Signal], lists: &[RangeInclusive<i64>]) ->
         let reports_it = (signal.is_grave() || ends_named_step(other)) && !signal.is_mild();
         other.is_firm_wrapper() && (reports_it || other.level() == Some(Level::Fatal))
     };
+    // A program that stops for a standard error does not first print hundreds of other lines.
+    let is_far_exit = |next: &&Signal| next.role == Role::Wrapper && signal.distance(next) > LONG_RUN;
+    if weak
+        && signal.role == Role::Cause
+        && later.clone().find(|next| next.role != Role::Suspect).is_some_and(is_far_exit)
+    {
+        return true;
+    }
     later.take_while(|other| !is_reported(other)).any(|other| {
         if signal.rule.spec.survivable && outlives_set_up(other) && other.same_writer(signal) {
             return true;

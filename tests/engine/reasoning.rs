@@ -357,6 +357,32 @@ fn a_standard_message_long_before_an_unknown_error_settles_nothing() {
 }
 
 #[test]
+fn a_standard_message_explains_an_exit_only_from_nearby() {
+    let log = |lines: usize| {
+        let output: String = (0..lines).map(|item| format!("copying item{}\n", item * item)).collect();
+        format!("grep: x: No such file or directory\n{output}{STEP_FAILED}\n")
+    };
+    check(&log(100), "failed: cause not-found 1");
+    check(&log(400), "unexplained: suspect not-found 1");
+}
+
+#[test]
+fn an_annotation_does_not_fail_its_step() {
+    let step = "##[group]Run tsc || true\n##[error]cart.ts(1,8): error TS2304: Cannot find name 'total'.\n";
+    check(&format!("{step}##[group]Run ./deploy\nPost job cleanup.\n"), "clean");
+    check(&format!("{step}{STEP_FAILED}\nPost job cleanup.\n"), "failed: cause build 2");
+}
+
+#[test]
+fn an_ignored_task_does_not_explain_a_later_one() {
+    let task = |stderr: &str| format!("fatal: [web1]: FAILED! => {{\"rc\": 1, \"stderr\": \"{stderr}\"}}\n");
+    let (first, second) =
+        (task("ModuleNotFoundError: No module named 'shop'"), task("cat: x: No such file or directory"));
+    check(&format!("{first}...ignoring\n{second}"), "failed: cause not-found 3");
+    check(&format!("{first}{second}"), "failed: cause missing-dependency 1");
+}
+
+#[test]
 fn the_script_that_a_runner_echoes_did_not_happen() {
     let message = "fail 'No space left on device'";
     check(
