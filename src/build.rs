@@ -1,5 +1,5 @@
 //! Validates `kb/` and writes the compiled rules, without their samples, for the library to embed:
-//! one line of JSON with their outlines, then one for each rule.
+//! one line of JSON with the pack's settings, then two for each rule: its outline, and the whole of it.
 
 // The build needs the compiler half of these modules only.
 #[allow(dead_code, unused_imports)]
@@ -38,9 +38,10 @@ fn main() -> Result<(), Box<dyn Error>> {
                 rule.spec.samples.clear();
                 rule.spec.near_misses.clear();
             }
-            let mut lines = vec![serde_json::to_string(&pack.contents())?];
-            for rule in &pack.rules {
-                lines.push(serde_json::to_string(rule)?);
+            let mut lines = vec![serde_json::to_string(&pack.spec)?];
+            // An outline repeats its rule's patterns, which costs the compressed page little when they stand together.
+            for (outline, rule) in pack.contents().outlines.iter().zip(&pack.rules) {
+                lines.extend([serde_json::to_string(outline)?, serde_json::to_string(rule)?]);
             }
             fs::write(Path::new(&env::var("OUT_DIR")?).join("kb.jsonl"), lines.join("\n"))?;
         }

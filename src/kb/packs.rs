@@ -17,8 +17,13 @@ fn built_in() -> (Contents, Vec<Unread>) {
         serde_json::from_str(line).expect("the build script writes this type")
     }
     let mut lines = include_str!(concat!(env!("OUT_DIR"), "/kb.jsonl")).split('\n');
-    let contents = parse(lines.next().unwrap_or_default());
-    (contents, lines.map(|line| Box::new(|| Rule::new(parse(line), None).into()) as Unread).collect())
+    let mut contents = Contents { spec: parse(lines.next().unwrap_or_default()), outlines: Vec::new() };
+    let mut rules = Vec::<Unread>::new();
+    while let Some((outline, rule)) = lines.next().zip(lines.next()) {
+        contents.outlines.push(parse(outline));
+        rules.push(Box::new(|| Rule::new(parse(rule), None).into()));
+    }
+    (contents, rules)
 }
 
 impl Packs {

@@ -7,7 +7,6 @@ use super::schema::{Role, RuleSpec, is_default};
 use serde::{Deserialize, Serialize};
 
 /// A pack's settings, and the outline of each of its rules.
-#[derive(Serialize, Deserialize)]
 pub struct Contents {
     pub spec: PackSpec,
     pub outlines: Vec<Outline>,
