@@ -58,17 +58,19 @@ fn tenfold(kb: &Kb) -> Fallible<Kb> {
         .filter(|word| word.len() > 1)
         .collect();
     let mut phrase = || (0..4).map(|_| words[rng.usize(..words.len())]).collect::<Vec<_>>().join(" ");
-    let originals = kb.rules().filter(|rule| !rule.patterns.is_empty()).flat_map(|rule| [rule; 9]);
-    let rules = originals.enumerate().map(|(at, rule)| RuleSpec {
-        id: format!("more/{at}"),
-        title: rule.spec.title.clone(),
-        class: Some(whyfail::rules::Class::Config),
-        patterns: rule.patterns.iter().map(|_| phrase()).collect(),
-        ..RuleSpec::default()
-    });
-    let text = toml::to_string(&PackSpec { name: "more".into(), rules: rules.collect(), ..PackSpec::default() })?;
     let mut packs = Packs::built_in();
-    packs.add("more", &[RuleFile { path: "pack.toml".into(), text }]).map_err(|problems| problems[0].to_string())?;
+    // One pack may not hold them all.
+    for name in (1..10).map(|copy| format!("more{copy}")) {
+        let rules = kb.rules().filter(|rule| !rule.patterns.is_empty()).enumerate().map(|(at, rule)| RuleSpec {
+            id: format!("{name}/{at}"),
+            title: rule.spec.title.clone(),
+            class: Some(whyfail::rules::Class::Config),
+            patterns: rule.patterns.iter().map(|_| phrase()).collect(),
+            ..RuleSpec::default()
+        });
+        let text = toml::to_string(&PackSpec { name: name.clone(), rules: rules.collect(), ..PackSpec::default() })?;
+        packs.add(&name, &[RuleFile { path: "pack.toml".into(), text }]).map_err(|problems| problems[0].to_string())?;
+    }
     Ok(Kb::new(packs))
 }
 
