@@ -49,8 +49,12 @@ pub fn rank(signals: &mut [Signal]) -> Vec<usize> {
     for signals in by_file(signals) {
         let live: Vec<_> = signals.iter().filter(|signal| signal.is_live()).collect();
         let lists = error_lists(&live);
+        let fatal: Vec<_> =
+            live.iter().copied().filter(|one| one.is_signed_off() && one.role != Role::Wrapper).collect();
         let mark = |signal: &&Signal| {
-            let stale = !signal.is_test_report() && is_stale(signal, &live, &lists) || is_of_earlier_run(signal, &live);
+            let stale = !signal.is_test_report() && is_stale(signal, &live, &lists)
+                || is_of_earlier_run(signal, &live)
+                || was_caught(signal, &fatal);
             (stale, score(signal, &live, stale))
         };
         let marks: Vec<_> = live.iter().map(mark).collect();
@@ -252,6 +256,18 @@ fn is_stale(signal: &Signal, live: &[&Signal], lists: &[RangeInclusive<i64>]) ->
         reach = reach.max(other.last.line);
         parted && stands_alone(other) && (other.same_writer(signal) || weak)
     })
+}
+
+/// Whether it is a standard exception that the program only printed, since a later one ended the process.
+/// A failure that a rule names may still be why the program then tripped, or gave up in words of its own.
+fn was_caught(signal: &Signal, fatal: &[&Signal]) -> bool {
+    let is_named = |one: &Signal| one.role == Role::Cause && one.rule.spec.class != Some(Class::ProgramBug);
+    let outweighs = |later: &&Signal| {
+        later.first > signal.last && later.same_writer(signal) && (is_named(later) || !is_named(signal))
+    };
+    // Frames above the message are another runtime's, so those of a child process.
+    let is_same_runtime = signal.in_traceback() && signal.first == signal.place;
+    signal.is_vague() && is_same_runtime && !signal.is_signed_off() && fatal.iter().any(outweighs)
 }
 
 /// Steps just after a crash prove nothing: they may have waited in a buffer.

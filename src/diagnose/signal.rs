@@ -85,6 +85,11 @@ impl Signal<'_> {
         self.hit.trace.as_ref().is_some_and(|trace| trace.logged_at.is_none())
     }
 
+    /// Whether its runtime confirms that it ended the process.
+    pub fn is_signed_off(&self) -> bool {
+        self.hit.trace.as_ref().is_some_and(|trace| trace.signed_off)
+    }
+
     /// Whether the line is an exception as a runtime prints it, though its traceback may be missing.
     pub fn is_bare_exception(&self) -> bool {
         self.hit.level.is_none() && exception_name(&self.hit.message).is_some_and(|name| name != "Error")

@@ -26,6 +26,7 @@ pub struct TracePlace {
     pub last: Place,
     pub depth: i32,
     pub in_cleanup: bool,
+    pub signed_off: bool,
     pub logged_at: Option<Level>,
     /// The Python script whose top level the exception reached.
     pub script: Option<String>,

@@ -136,11 +136,12 @@ impl Segment<'_> {
             None => self.diagnostic_place(at),
         };
         hit.frame = frame.map(|(at, frame)| (frame, self.quote(at)));
-        hit.trace = chain.map(|Chain { first, last, depth, in_cleanup, logged_at, .. }| TracePlace {
+        hit.trace = chain.map(|Chain { first, last, depth, in_cleanup, signed_off, logged_at, .. }| TracePlace {
             first: self.place(first),
             last: self.place(last),
             depth,
             in_cleanup,
+            signed_off,
             logged_at,
             script: self.script_of(first, last),
         });

@@ -1,13 +1,15 @@
 //! Finds the traceback, and the chain of exceptions, that a line belongs to.
 
 use super::frame::Frame;
-use super::shape::{Shape, exception_name};
+use super::shape::{Shape, exception_name, signs_off};
 use crate::text::{Cursor, Level, Line, Window};
 
 /// Lines looked at in each direction, including other ranks'.
 const REACH: usize = 1500;
 /// Lines without structure that may lie inside a traceback: source, carets, a long message, stray output.
 const GAP: usize = 8;
+/// Lines of an error's properties that may stand between its frames and the runtime's last word.
+const PROPERTIES: usize = 40;
 /// Exceptions that Python code catches as a matter of course.
 const CONTROL_FLOW: [&str; 7] =
     ["KeyError", "StopIteration", "AttributeError", "IndexError", "Empty", "CancelledError", "GeneratorExit"];
@@ -21,6 +23,8 @@ pub struct Chain {
     /// Among the exceptions of one chain, the deepest is the root.
     pub depth: i32,
     pub in_cleanup: bool,
+    /// The runtime signs off below it, so nothing caught it.
+    pub signed_off: bool,
     /// The line is a further line of its exception's message.
     pub continues_message: bool,
     /// The level of the log line that introduces the traceback; a crash has none.
@@ -126,6 +130,7 @@ impl Chain {
             last: header,
             depth: 0,
             in_cleanup: false,
+            signed_off: false,
             continues_message: false,
             logged_at: None,
             users_frame: None,
@@ -241,6 +246,11 @@ impl Chain {
             chain.last = at;
         }
         chain.users_frame = chain.users_frame.take().or(outer_frame);
+        // A further error of its own begins at the margin; those among the properties are indented.
+        let indent = around.window.line(chain.first).prefix.indent;
+        let below = around.after(chain.last).take(PROPERTIES);
+        let mut own = below.take_while(|(_, line, shape)| *shape == Shape::Other || line.prefix.indent > indent);
+        chain.signed_off = own.any(|(_, line, _)| signs_off(line.message()));
         Some(chain)
     }
 }

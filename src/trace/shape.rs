@@ -71,6 +71,11 @@ pub fn opens_traceback(message: &str) -> bool {
     Shape::of(message) == Shape::Opener
 }
 
+/// Whether it is what Node prints last when an exception has ended the process. A caught one looks the same otherwise.
+pub fn signs_off(message: &str) -> bool {
+    message.strip_prefix("Node.js v").is_some_and(|version| version.split('.').all(|part| part.parse::<u32>().is_ok()))
+}
+
 /// Whether a row that reads like this is surely the start of a line, and not the rest of a wrapped one.
 pub fn begins_line(row_before: &str, message: &str) -> bool {
     match Shape::of(message) {

@@ -55,6 +55,22 @@ fn an_exception_that_was_being_handled_as_control_flow_is_not_the_root() {
 }
 
 #[test]
+fn the_exception_that_ended_node_beats_one_that_it_only_printed() {
+    const BUG: &str = "TypeError: Cannot read properties of null (reading 'id')";
+    const NO_FILE: &str = "Error: ENOENT: no such file or directory, open 'cart.json'";
+    let thrown = |error: &str| format!("{error}\n    at load (/srv/shop/cart.js:4:11) {{\n  code: 7\n}}\n");
+    let fatal = |error: &str| thrown(error) + "\nNode.js v20.20.2\n";
+    let first_line = |log: String| report_of_files(&[("job.log", &log)]).findings[0].evidence[0].line;
+    assert_eq!(first_line(thrown(BUG) + &fatal("Error: Ledger out of balance")), 5);
+    assert_eq!(first_line(thrown(NO_FILE) + &fatal("Error: Cannot find module 'ledger'")), 5);
+    // Without Node's last word, either may have been fatal.
+    assert_eq!(first_line(thrown(BUG) + &thrown("Error: Ledger out of balance")), 1);
+    // The missing file may be why the value is null, and a child's crash why its parent threw.
+    assert_eq!(first_line(thrown(NO_FILE) + &fatal(BUG)), 1);
+    assert_eq!(first_line(traceback("KeyError: 'id'") + &fatal("Error: Ledger out of balance")), 4);
+}
+
+#[test]
 fn the_innermost_jvm_cause_wins() {
     let log = "Exception in thread \"main\" java.lang.IllegalStateException: no pool\n\tat com.acme.Main.main(Main.java:9)\n\
                Caused by: java.lang.NullPointerException\n\tat java.base/java.util.Objects.requireNonNull(Objects.java:208)\n\
