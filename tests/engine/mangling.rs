@@ -140,7 +140,7 @@ fn a_folded_error_record_shows_the_windows_width() {
 fn a_tasks_output_is_read_out_of_its_result() {
     let result = r#"{"rc": 1, "stderr": "warning: slow disk\ncat: a: No such file or directory", "warn": true}"#;
     for prefix in ["", "2024-05-07 16:48:22,071 p=812 u=deploy n=ansible INFO| "] {
-        let report = report(&format!("{prefix}fatal: [web1]: FAILED! => {result}"));
+        let report = report(format!("{prefix}fatal: [web1]: FAILED! => {result}"));
         let first = &report.findings[0];
         assert_eq!((first.evidence[0].text.as_str(), first.count), ("cat: a: No such file or directory", 1));
     }
