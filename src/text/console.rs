@@ -27,8 +27,7 @@ struct Fold {
 }
 
 pub fn mark(text: &str, rows: &Rows, wraps: &mut [Wrap]) {
-    let ends_in_space = |at: &usize| text.as_bytes()[rows.rows[*at].end as usize - 1] == b' ';
-    let folds: Vec<_> = (0..wraps.len()).filter(ends_in_space).filter_map(|at| Fold::after(text, rows, at)).collect();
+    let folds: Vec<_> = (0..wraps.len()).filter_map(|at| Fold::after(text, rows, at)).collect();
     for (at, fold) in folds.iter().enumerate() {
         let nearby = &folds[at.saturating_sub(WITNESSES)..folds.len().min(at + WITNESSES + 1)];
         let Some(widths) = fold.width_agreed_with(nearby) else { continue };
@@ -47,14 +46,15 @@ pub fn mark(text: &str, rows: &Rows, wraps: &mut [Wrap]) {
 /// A folded record shows the window's width even in a log that is too short for its folds to agree on one.
 fn mark_around_record(text: &str, rows: &Rows, field: usize, wraps: &mut [Wrap]) -> Option<()> {
     let is_folded = !rows.rows.get(field + 1)?.text(text).contains(RECORD_FIELDS[1]);
+    if !is_folded {
+        return None;
+    }
     let names_program = |row: &usize| rows.rows[*row].text(text).split(' ').nth(1) == Some(":");
-    let head = (field.saturating_sub(RECORD_REACH)..field).rfind(names_program).filter(|_| is_folded)?;
+    let head = (field.saturating_sub(RECORD_REACH)..field).rfind(names_program)?;
     let width = *rows.widths[head..=field].iter().max()? as usize;
     for row in head..wraps.len().min(field + RECORD_REACH) {
         let is_cut = || with_next(text, rows, row).is_some_and(|(row, next)| !starts_afresh(row, next));
-        if rows.rows[row].text(text).ends_with(' ')
-            && Fold::after(text, rows, row).is_some_and(|fold| fold.may_have(width))
-        {
+        if Fold::after(text, rows, row).is_some_and(|fold| fold.may_have(width)) {
             wraps[row] = Wrap::Fold;
         } else if rows.widths[row] as usize == width && is_cut() {
             wraps[row] = Wrap::Column;
@@ -64,7 +64,12 @@ fn mark_around_record(text: &str, rows: &Rows, field: usize, wraps: &mut [Wrap])
 }
 
 impl Fold {
+    /// Asked of every row, of which few end in a space.
+    #[inline(always)]
     fn after(text: &str, rows: &Rows, at: usize) -> Option<Self> {
+        if text.as_bytes()[rows.rows[at].end as usize - 1] != b' ' {
+            return None;
+        }
         let (row, next) = with_next(text, rows, at)?;
         let (width, word) = (rows.widths[at] as usize, next.chars().take_while(|c| *c != ' ').count());
         let gap = row.len() - row.trim_ascii_end().len();

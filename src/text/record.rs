@@ -44,8 +44,8 @@ impl Record {
     }
 }
 
-/// What a command printed, out of a failed task's result such as `fatal: [web1]: FAILED! => {…}`, or out of one member of a result
-/// that takes several lines.
+/// What a command printed, out of a failed task's result such as `fatal: [web1]: FAILED! => {…}`, or out of one
+/// member of a result that takes several lines.
 pub fn carried_output(message: &str) -> Option<String> {
     let result: Value = if message.ends_with('}') {
         let (heading, result) = message.split_once(" => ")?;

@@ -1,6 +1,6 @@
 //! Cause against wrapper, consequence, survived error and harmless line.
 
-use crate::support::{QUOTA, advice, check, outline, report_of_files, steps};
+use crate::support::{QUOTA, advice, check, outline, report, report_of_files, steps};
 use whyfail::report::Standing;
 
 const MISSING: &str = "FileNotFoundError: [Errno 2] No such file or directory: 'labels.csv'";
@@ -60,7 +60,7 @@ fn the_exception_that_ended_node_beats_one_that_it_only_printed() {
     const NO_FILE: &str = "Error: ENOENT: no such file or directory, open 'cart.json'";
     let thrown = |error: &str| format!("{error}\n    at load (/srv/shop/cart.js:4:11) {{\n  code: 7\n}}\n");
     let fatal = |error: &str| thrown(error) + "\nNode.js v20.20.2\n";
-    let first_line = |log: String| report_of_files(&[("job.log", &log)]).findings[0].evidence[0].line;
+    let first_line = |log: String| report(log).findings[0].evidence[0].line;
     assert_eq!(first_line(thrown(BUG) + &fatal("Error: Ledger out of balance")), 5);
     assert_eq!(first_line(thrown(NO_FILE) + &fatal("Error: Cannot find module 'ledger'")), 5);
     // Without Node's last word, either may have been fatal.
