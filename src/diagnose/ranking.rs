@@ -252,7 +252,7 @@ fn is_stale(signal: &Signal, live: &[&Signal], lists: &[RangeInclusive<i64>]) ->
         parted |= steps_before(other)
             || only_warned && other.was_stopped()
             || at_start_up && had_started(other)
-            || other.first.line - reach > EPISODE_GAP;
+            || other.first.line - reach > EPISODE_GAP * signal.hit.rows_per_line;
         reach = reach.max(other.last.line);
         parted && stands_alone(other) && (other.same_writer(signal) || weak)
     })
@@ -295,7 +295,8 @@ fn error_lists(live: &[&Signal]) -> Vec<RangeInclusive<i64>> {
     let entries = live.iter().filter(|entry| entry.is_grave() && entry.count > 1);
     let list = |entry: &&Signal| {
         let end = live.iter().rfind(|other| other.position == entry.position)?.last.line;
-        (end - entry.last.line <= LINES_PER_ENTRY * entry.count as i64).then_some(entry.first.line..=end)
+        let longest = LINES_PER_ENTRY * entry.hit.rows_per_line * entry.count as i64;
+        (end - entry.last.line <= longest).then_some(entry.first.line..=end)
     };
     entries.filter_map(list).collect()
 }

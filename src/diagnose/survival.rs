@@ -183,7 +183,8 @@ fn in_passing(signal: &Signal, all: &[Signal], end: i64) -> Option<Reason> {
     // A program that keeps complaining to the end has not moved on.
     let repeats =
         all.iter().filter(|other| other.position == signal.position && other.is_live() && signal.role != Role::Suspect);
-    let lines_after = end - repeats.map(|other| other.last.line).max().unwrap_or(signal.last.line);
+    let rows_after = end - repeats.map(|other| other.last.line).max().unwrap_or(signal.last.line);
+    let lines_after = rows_after / signal.hit.rows_per_line;
     let enough = match signal.role {
         _ if signal.is_grave() && !signal.is_mild() || signal.level() == Some(Level::Fatal) => return None,
         // A library that gives up may only warn, and then log its clean-up as information.

@@ -63,6 +63,8 @@ pub struct Hit {
     pub launched_within: Option<i64>,
     /// The same writer logged a run of informational lines afterwards, or finished a progress bar.
     pub calmed_down: bool,
+    /// How many rows the lines that follow take each. A narrow window stretches every distance in the file by this.
+    pub rows_per_line: i64,
     pub in_passed_test: bool,
     pub step: CiStep,
     /// For a wrapper, the lines just before it.

@@ -13,6 +13,7 @@ const LOOK_AROUND: usize = 150;
 /// Further steps that show that a job went on; a dying progress bar redraws itself once or twice.
 const STEPS_TO_GO_ON: usize = 3;
 const CALM_LINES: usize = 8;
+const WIDTH_SAMPLE: usize = 12;
 const LEAD_IN: usize = 3;
 const SHORTEST_GREETING: usize = 8;
 /// Words that turn an error into a warning.
@@ -62,6 +63,7 @@ impl Segment<'_> {
             restarted_within: None,
             launched_within: None,
             calmed_down: false,
+            rows_per_line: 1,
             in_passed_test: false,
             step: matched.step,
             lead_in: Vec::new(),
@@ -121,6 +123,8 @@ impl Segment<'_> {
         let levels = later().filter_map(|line| line.prefix.level).take_while(|level| *level < Level::Error);
         hit.calmed_down = levels.filter(|level| *level <= Level::Info).take(CALM_LINES).count() == CALM_LINES
             || steps.iter().any(|(_, step)| step.total == Some(step.step));
+        let following = || [line].into_iter().chain(later().take(WIDTH_SAMPLE));
+        hit.rows_per_line = (following().map(Line::row_count).sum::<usize>() / following().count()) as i64;
         if line.message().ends_with(':') && hit.support.is_empty() {
             hit.support.extend(self.window.after(at).take(1).filter(own).map(|(next, _)| self.quote(next)));
         }

@@ -125,6 +125,11 @@ impl<'a> Line<'a> {
         &self.text[self.prefix.message_start()..]
     }
 
+    /// How many rows of the file the line takes.
+    pub fn row_count(&self) -> usize {
+        self.seams.len() + 1
+    }
+
     pub fn time_text(&self) -> Option<&str> {
         // As with stacked prefixes, the outermost clock is the one that every line has.
         self.envelope

@@ -105,16 +105,11 @@ impl Chain {
         let mut chain = Self::frames_first(&around, header).or_else(|| Self::message_first(&around, header))?;
         chain.continues_message = header != at;
         let introduction = around.before(chain.first).next();
-        chain.in_cleanup |= introduction.is_some_and(|(.., shape)| shape == Shape::Cleanup);
+        chain.in_cleanup |= introduction.is_some_and(|(.., shape)| shape == Shape::Cleanup)
+            || is_from_shutdown_hook(window.line(chain.first).message());
         // A level on the traceback's own first line counts too, as in "ERROR Traceback (most recent call last):".
         let introduced = introduction.and_then(|(_, line, _)| {
-            line.prefix.level.filter(|level| {
-                *level >= Level::Error
-                    || line.message().ends_with(':')
-                    || ["xception", "rror", "fail", "navailable", "console."]
-                        .iter()
-                        .any(|word| line.message().contains(word))
-            })
+            line.prefix.level.filter(|level| *level >= Level::Error || announces_exception(line.message()))
         });
         let level = |at| window.line(at).prefix.level;
         // A logger marks only the first line. Information on every line is another program's output, relayed.
@@ -253,6 +248,19 @@ impl Chain {
         chain.signed_off = own.any(|(_, line, _)| signs_off(line.message()));
         Some(chain)
     }
+}
+
+/// Whether a logged line is about the traceback below it. One that speaks of "errors" in general is not.
+fn announces_exception(message: &str) -> bool {
+    message.ends_with(':')
+        || message.split("rror").skip(1).any(|after| !after.starts_with('s'))
+        || ["xception", "fail", "navailable", "console."].iter().any(|word| message.contains(word))
+}
+
+/// Whether the JVM names a shutdown hook as the thread that threw.
+fn is_from_shutdown_hook(message: &str) -> bool {
+    let thread = message.strip_prefix("Exception in thread \"").and_then(|rest| rest.split('"').next());
+    thread.is_some_and(|name| name.to_ascii_lowercase().contains("shutdown"))
 }
 
 /// Whether an exception's line only leads up to its message, as `ValueError: in user code:` does.

@@ -101,8 +101,15 @@ pub fn exception_name(message: &str) -> Option<&str> {
     let ends = rest.is_empty()
         || rest.starts_with(':')
         || rest.starts_with(" [")
-        || rest.starts_with('(') && rest.contains("): ");
+        || rest.starts_with('(') && rest.contains("): ")
+        || class != name && is_short_place(rest);
     (ends && (conventional || named_by_module)).then_some(name)
+}
+
+/// ` at Cart.java:12`, which a test runner prints in place of the message and the frames.
+fn is_short_place(text: &str) -> bool {
+    let place = text.strip_prefix(" at ").and_then(|place| place.split_once(':'));
+    place.is_some_and(|(file, line)| !file.contains(' ') && line.parse::<i32>().is_ok())
 }
 
 fn is_panic_or_ruby_error(message: &str) -> bool {

@@ -648,3 +648,36 @@ fn a_stack_headed_trace_is_no_debug_message() {
 fn a_traceback_that_cannot_be_read_is_not_clean() {
     check(&format!("Traceback (most recent call last):\n{}", "ges/kit/io.p\n".repeat(200)), "unexplained: suspect - 1");
 }
+
+#[test]
+fn a_notice_about_errors_in_general_does_not_introduce_the_crash_below_it() {
+    let crash = format!("{}{}", traceback("KeyError: 'total'"), "closing\n".repeat(5));
+    check(&format!("2025-03-02 01:00:00 INFO sums may show round-off errors\n{crash}"), "failed: cause program-bug");
+    check(&format!("2025-03-02 01:00:00 INFO skipped a row after an error\n{crash}"), "clean: warning");
+}
+
+#[test]
+fn an_exception_in_a_shutdown_hook_yields_to_the_logged_cause() {
+    let log = |thread: &str| {
+        format!(
+            "ERROR bind: Permission denied\nException in thread \"{thread}\" java.lang.NullPointerException\n\
+             \tat shop.Server.stop(Server.java:40)\n"
+        )
+    };
+    check(&log("shutdown-hook-0"), "failed: cause permission 1");
+    check(&log("main"), "failed: cause program-bug 2");
+}
+
+#[test]
+fn the_root_of_a_chain_without_frames_wins() {
+    let log = "CartTest > total() FAILED\n    java.lang.IllegalArgumentException at Cart.java:18\n\
+               \x20       Caused by: java.lang.NullPointerException at Price.java:7\n";
+    check(log, "failed: cause program-bug 3");
+}
+
+#[test]
+fn folded_rows_do_not_count_as_a_log_that_went_on() {
+    let advice =
+        ["Make sure that your \nlocal copy is up to \ndate, and look at the \nhistory table once \nmore.\n"; 6];
+    check(&format!("The ledger could not \nbe balanced at all.\n{}", advice.concat()), "unexplained: suspect - 1");
+}
