@@ -17,6 +17,8 @@ const LONGEST_GAP: usize = 8;
 const RECORD_FIELDS: [&str; 2] = ["+ CategoryInfo", "+ Fully"];
 /// The rows around such a record that its width speaks for.
 const RECORD_REACH: usize = 64;
+/// In a narrow window one traceback takes hundreds of rows. This many still lie within a segment's margin.
+const NARROW_REACH: usize = 1000;
 
 /// A row that ends in a space. If it was folded, the window's width lies in `widths`.
 struct Fold {
@@ -38,13 +40,17 @@ pub fn mark(text: &str, rows: &Rows, wraps: &mut [Wrap]) {
             wraps[row] = Wrap::Column;
         }
     }
-    for start in memchr::memmem::find_iter(text.as_bytes(), RECORD_FIELDS[0]) {
-        mark_around_record(text, rows, rows.rows.partition_point(|row| row.end as usize <= start), wraps);
+    let starts = memchr::memmem::find_iter(text.as_bytes(), RECORD_FIELDS[0]);
+    let mut fields = starts.map(|start| rows.rows.partition_point(|row| row.end as usize <= start)).peekable();
+    while let Some(field) = fields.next() {
+        mark_around_record(text, rows, field..fields.peek().copied().unwrap_or(wraps.len()), wraps);
     }
 }
 
 /// A folded record shows the window's width even in a log that is too short for its folds to agree on one.
-fn mark_around_record(text: &str, rows: &Rows, field: usize, wraps: &mut [Wrap]) -> Option<()> {
+/// `until_next` are the rows from its field to that of the next record.
+fn mark_around_record(text: &str, rows: &Rows, until_next: Range<usize>, wraps: &mut [Wrap]) -> Option<()> {
+    let field = until_next.start;
     let is_folded = !rows.rows.get(field + 1)?.text(text).contains(RECORD_FIELDS[1]);
     if !is_folded {
         return None;
@@ -52,7 +58,8 @@ fn mark_around_record(text: &str, rows: &Rows, field: usize, wraps: &mut [Wrap])
     let names_program = |row: &usize| rows.rows[*row].text(text).split(' ').nth(1) == Some(":");
     let head = (field.saturating_sub(RECORD_REACH)..field).rfind(names_program)?;
     let width = *rows.widths[head..=field].iter().max()? as usize;
-    for row in head..wraps.len().min(field + RECORD_REACH) {
+    let reach = if NARROW_WIDTHS.contains(&width) { NARROW_REACH } else { RECORD_REACH };
+    for row in head..until_next.end.min(field + reach) {
         let is_cut = || with_next(text, rows, row).is_some_and(|(row, next)| !starts_afresh(row, next));
         if Fold::after(text, rows, row).is_some_and(|fold| fold.may_have(width)) {
             wraps[row] = Wrap::Fold;
@@ -101,7 +108,9 @@ fn cuts_word(text: &str, rows: &Rows, at: usize, widths: &Range<usize>) -> bool 
         && with_next(text, rows, at).is_some_and(|(row, next)| {
             let (head, tail) = (row.chars().rev().take_while(|c| *c != ' '), next.chars().take_while(|c| *c != ' '));
             let (head, tail) = (head.count(), tail.count());
-            head > 0 && head + tail >= width && !starts_afresh(row, next)
+            // A wider row that also fits the window shows that this one was not full.
+            let is_full = !(width + 1..widths.end).contains(&(rows.widths[at + 1] as usize));
+            is_full && head > 0 && head + tail >= width && !starts_afresh(row, next)
         })
 }
 

@@ -137,6 +137,20 @@ fn a_folded_error_record_shows_the_windows_width() {
 }
 
 #[test]
+fn a_folded_error_record_speaks_for_a_long_traceback() {
+    let record = "python : Traceback (most \nrecent call last):\n    + CategoryInfo        \n   : NotSpecified\n";
+    let log = format!("{record}{}OSError: [Errno 28] No \nspace left on device\n", "a frame\nits source\n".repeat(60));
+    assert!(check(&log, "failed: cause disk 125").findings[0].evidence[0].text.ends_with("No space left on device"));
+}
+
+#[test]
+fn a_row_just_short_of_the_windows_width_ends_its_line() {
+    let log = "  File \"pymysql/err.py\", \nline 143, in \nraise_mysql_exception\n    raise \nerrorclass(errno, errval)\n\
+               pymysql.err.ProgrammingErr\nor: (1146, \"Table \n'storefront.order' \ndoesn't exist\")\n";
+    check(log, "failed: cause not-found");
+}
+
+#[test]
 fn a_tasks_output_is_read_out_of_its_result() {
     let result = r#"{"rc": 1, "stderr": "warning: slow disk\ncat: a: No such file or directory", "warn": true}"#;
     for prefix in ["", "2024-05-07 16:48:22,071 p=812 u=deploy n=ansible INFO| "] {
