@@ -681,3 +681,15 @@ fn folded_rows_do_not_count_as_a_log_that_went_on() {
         ["Make sure that your \nlocal copy is up to \ndate, and look at the \nhistory table once \nmore.\n"; 6];
     check(&format!("The ledger could not \nbe balanced at all.\n{}", advice.concat()), "unexplained: suspect - 1");
 }
+
+#[test]
+fn a_configure_step_that_finished_had_survived_its_errors() {
+    let log = |end: &str| {
+        format!(
+            "fatal: detected dubious ownership in repository at '/srv/app'\n{end}\n\
+             cart.c:3:1: error: unknown type name 'total'\n"
+        )
+    };
+    check(&log("-- Build files have been written to: /srv/app/build"), "failed: cause build 3");
+    check(&log("-- Configuring incomplete, errors occurred!"), "failed: cause permission 1");
+}
