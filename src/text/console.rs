@@ -52,11 +52,11 @@ pub fn mark(text: &str, rows: &Rows, wraps: &mut [Wrap]) {
 fn mark_around_record(text: &str, rows: &Rows, until_next: Range<usize>, wraps: &mut [Wrap]) -> Option<()> {
     let field = until_next.start;
     let is_folded = !rows.rows.get(field + 1)?.text(text).contains(RECORD_FIELDS[1]);
-    if !is_folded {
-        return None;
-    }
     let names_program = |row: &usize| rows.rows[*row].text(text).split(' ').nth(1) == Some(":");
     let head = (field.saturating_sub(RECORD_REACH)..field).rfind(names_program)?;
+    if !is_folded {
+        return mark_first_line(text, rows, head..field, wraps);
+    }
     let width = *rows.widths[head..=field].iter().max()? as usize;
     let reach = if NARROW_WIDTHS.contains(&width) { NARROW_REACH } else { RECORD_REACH };
     for row in head..until_next.end.min(field + reach) {
@@ -66,6 +66,16 @@ fn mark_around_record(text: &str, rows: &Rows, until_next: Range<usize>, wraps: 
         } else if rows.widths[row] as usize == width && is_cut() {
             wraps[row] = Wrap::Column;
         }
+    }
+    Some(())
+}
+
+/// A record holds one line of the program's, however wide the window. Its position and the quoted command follow.
+fn mark_first_line(text: &str, rows: &Rows, mut record: Range<usize>, wraps: &mut [Wrap]) -> Option<()> {
+    let head = record.start;
+    let command = record.find(|row| rows.rows[*row].text(text).starts_with("+ "))?;
+    for row in (head..command.checked_sub(2)?).filter(|row| Fold::after(text, rows, *row).is_some()) {
+        wraps[row] = Wrap::Fold;
     }
     Some(())
 }

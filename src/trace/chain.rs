@@ -108,8 +108,12 @@ impl Chain {
         chain.in_cleanup |= introduction.is_some_and(|(.., shape)| shape == Shape::Cleanup)
             || is_from_shutdown_hook(window.line(chain.first).message());
         // A level on the traceback's own first line counts too, as in "ERROR Traceback (most recent call last):".
-        let introduced = introduction.and_then(|(_, line, _)| {
-            line.prefix.level.filter(|level| *level >= Level::Error || announces_exception(line.message()))
+        let introduced = introduction.and_then(|(at, line, _)| {
+            let level =
+                line.prefix.level.filter(|level| *level >= Level::Error || announces_exception(line.message()))?;
+            // A program often reports an error in one line, and keeps its traceback for the debug log.
+            let reported = around.before(at).next().and_then(|(_, line, _)| line.prefix.level);
+            reported.filter(|reported| level == Level::Debug && *reported >= Level::Error).or(Some(level))
         });
         let level = |at| window.line(at).prefix.level;
         // A logger marks only the first line. Information on every line is another program's output, relayed.

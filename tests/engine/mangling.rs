@@ -168,6 +168,15 @@ fn colour_codes_took_room_in_the_powershell_window() {
 }
 
 #[test]
+fn the_first_line_of_a_powershell_record_is_one_line() {
+    let log = "gradlew : e: \nfile:///C:/src/shop/app/src/main/java/shop/Cart.kt:7:1 \nExpecting a top level declaration\n\
+               At line:1 char:1\n+ gradlew build\n+ ~~~~~~~~~~~~~\n    + CategoryInfo : NotSpecified: (e:String) []\n\
+               \x20   + FullyQualifiedErrorId : NativeCommandError\n";
+    let report = check(log, "failed: cause build 1");
+    assert!(report.findings[0].evidence[0].text.ends_with("Expecting a top level declaration"));
+}
+
+#[test]
 fn a_traceback_cut_at_a_narrow_column() {
     let log = "Traceback (most recent call last):\n  File \"/srv/job/export/tables.py\", line 12, in write_all\n    \
                save(table, folder, level=9)\n  File \"/srv/my job/ex/save.py\", line 140, in save\n\

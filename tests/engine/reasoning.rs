@@ -693,3 +693,15 @@ fn a_configure_step_that_finished_had_survived_its_errors() {
     check(&log("-- Build files have been written to: /srv/app/build"), "failed: cause build 3");
     check(&log("-- Configuring incomplete, errors occurred!"), "failed: cause permission 1");
 }
+
+#[test]
+fn a_debug_traceback_belongs_to_the_error_reported_just_before_it() {
+    let log = |level: &str| {
+        format!(
+            "{level} The export stopped\nDEBUG Full traceback:\nTraceback (most recent call last):\n  \
+             File \"export.py\", line 3, in main\nPermissionError: [Errno 13] Permission denied: 'out'\n"
+        )
+    };
+    check(&log("ERROR"), "failed: cause permission 5");
+    check(&log("INFO"), "clean");
+}
