@@ -24,7 +24,18 @@ fn data_block(id: &str, bytes: &[u8]) -> Result<String, Box<dyn Error>> {
     let options = zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
     let mut gzip = Vec::new();
     zopfli::compress(options, zopfli::Format::Gzip, bytes, &mut gzip)?;
-    Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{}</script>\n", STANDARD.encode(gzip)))
+    let (size, text) = (gzip.len(), base85(&gzip));
+    Ok(format!("<script type=\"application/gzip\" id=\"{id}\" data-bytes=\"{size}\">{text}</script>\n"))
+}
+
+/// Ascii85's digits, which take a sixteenth less room than base64's, with `~` for `<` so that no tag can form.
+/// The last group is filled up with zeros.
+fn base85(bytes: &[u8]) -> String {
+    let digits = bytes.chunks(4).flat_map(|group| {
+        let value = (0..4).fold(0, |value, at| value << 8 | u32::from(*group.get(at).unwrap_or(&0)));
+        (0..5).rev().map(move |place| b'!' + (value / 85u32.pow(place) % 85) as u8)
+    });
+    digits.map(|digit| if digit == b'<' { '~' } else { char::from(digit) }).collect()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

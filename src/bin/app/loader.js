@@ -39,17 +39,26 @@
 
   /** @param {string} id */
   const unpack = (id) => {
-    const text = document.getElementById(id)?.textContent ?? "";
-    const bytes = Uint8Array.fromBase64?.(text) ?? decode(text);
+    const block = document.getElementById(id);
+    const bytes = fromBase85(block?.textContent ?? "").subarray(0, Number(block?.dataset.bytes));
     return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   };
 
-  /** @param {string} text */
-  function decode(text) {
-    const binary = atob(text);
-    const bytes = new Uint8Array(binary.length);
-    for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-    return bytes;
+  /**
+   * Undoes `base85` of pack.rs.
+   * @param {string} text
+   */
+  function fromBase85(text) {
+    const groups = new DataView(new ArrayBuffer((text.length / 5) * 4));
+    for (let at = 0, group = 0; at < text.length; group += 4) {
+      let value = 0;
+      for (const end = at + 5; at < end; at++) {
+        const code = text.charCodeAt(at);
+        value = (Math.imul(value, 85) + (code === 126 ? 60 : code) - 33) | 0;
+      }
+      groups.setInt32(group, value);
+    }
+    return new Uint8Array(groups.buffer);
   }
 
   try {
