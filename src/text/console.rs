@@ -60,10 +60,9 @@ fn mark_around_record(text: &str, rows: &Rows, until_next: Range<usize>, wraps: 
     let width = *rows.widths[head..=field].iter().max()? as usize;
     let reach = if NARROW_WIDTHS.contains(&width) { NARROW_REACH } else { RECORD_REACH };
     for row in head..until_next.end.min(field + reach) {
-        let is_cut = || with_next(text, rows, row).is_some_and(|(row, next)| !starts_afresh(row, next));
         if Fold::after(text, rows, row).is_some_and(|fold| fold.may_have(width)) {
             wraps[row] = Wrap::Fold;
-        } else if rows.widths[row] as usize == width && is_cut() {
+        } else if rows.widths[row] as usize == width && is_cut(text, rows, row) {
             wraps[row] = Wrap::Column;
         }
     }
@@ -74,10 +73,20 @@ fn mark_around_record(text: &str, rows: &Rows, until_next: Range<usize>, wraps: 
 fn mark_first_line(text: &str, rows: &Rows, mut record: Range<usize>, wraps: &mut [Wrap]) -> Option<()> {
     let head = record.start;
     let command = record.find(|row| rows.rows[*row].text(text).starts_with("+ "))?;
-    for row in (head..command.checked_sub(2)?).filter(|row| Fold::after(text, rows, *row).is_some()) {
-        wraps[row] = Wrap::Fold;
+    let width = *rows.widths[head..record.end].iter().max()?;
+    for row in head..command.checked_sub(2)? {
+        if Fold::after(text, rows, row).is_some() {
+            wraps[row] = Wrap::Fold;
+        } else if rows.widths[row] == width && is_cut(text, rows, row) {
+            wraps[row] = Wrap::Column;
+        }
     }
     Some(())
+}
+
+/// Whether a row that fills the window may go on in the next.
+fn is_cut(text: &str, rows: &Rows, at: usize) -> bool {
+    with_next(text, rows, at).is_some_and(|(row, next)| !starts_afresh(row, next))
 }
 
 impl Fold {

@@ -169,11 +169,16 @@ fn colour_codes_took_room_in_the_powershell_window() {
 
 #[test]
 fn the_first_line_of_a_powershell_record_is_one_line() {
-    let log = "gradlew : e: \nfile:///C:/src/shop/app/src/main/java/shop/Cart.kt:7:1 \nExpecting a top level declaration\n\
-               At line:1 char:1\n+ gradlew build\n+ ~~~~~~~~~~~~~\n    + CategoryInfo : NotSpecified: (e:String) []\n\
-               \x20   + FullyQualifiedErrorId : NativeCommandError\n";
-    let report = check(log, "failed: cause build 1");
-    assert!(report.findings[0].evidence[0].text.ends_with("Expecting a top level declaration"));
+    let folded = "e: \nfile:///C:/src/shop/app/src/main/java/shop/Cart.kt:7:1 \nExpecting a top level declaration";
+    let cut = "e: file:///C:/src/shop/app/src/main/java/sh\nop/Cart.kt:7:1 Expecting a top level declaration";
+    for line in [folded, cut] {
+        let log = format!(
+            "gradlew : {line}\nAt line:1 char:1\n+ gradlew build\n+ ~~~~~~~~~~~~~\n    \
+             + CategoryInfo : NotSpecified: (e:String) []\n    + FullyQualifiedErrorId : NativeCommandError\n"
+        );
+        let report = check(&log, "failed: cause build 1");
+        assert!(report.findings[0].evidence[0].text.ends_with("shop/Cart.kt:7:1 Expecting a top level declaration"));
+    }
 }
 
 #[test]
