@@ -52,7 +52,7 @@ pub fn rank(signals: &mut [Signal]) -> Vec<usize> {
         let fatal: Vec<_> =
             live.iter().copied().filter(|one| one.is_signed_off() && one.role != Role::Wrapper).collect();
         let mark = |signal: &&Signal| {
-            let stale = !signal.is_test_report() && is_stale(signal, &live, &lists)
+            let stale = !explains_failed_test(signal, &live) && is_stale(signal, &live, &lists)
                 || is_of_earlier_run(signal, &live)
                 || was_caught(signal, &fatal);
             (stale, score(signal, &live, stale))
@@ -156,6 +156,16 @@ fn score(signal: &Signal, live: &[&Signal], stale: bool) -> i32 {
     }
 }
 
+/// Whether a runner gives it as the reason why a test failed. The run goes on after that by design.
+fn explains_failed_test(signal: &Signal, live: &[&Signal]) -> bool {
+    let names_test = |name: &&Signal| name.is_failed_test() && name.position != signal.position && heads(name, signal);
+    signal.is_test_report() || signal.neighbours(live, TEST_HEADING).iter().any(names_test)
+}
+
+fn heads(name: &Signal, error: &Signal) -> bool {
+    name.last < error.first && name.distance(error) <= TEST_HEADING
+}
+
 /// Whether it is a runner's word that a test failed, and the runner also gives the error behind it.
 fn only_names_test(signal: &Signal, live: &[&Signal]) -> bool {
     let spec = &signal.rule.spec;
@@ -163,8 +173,7 @@ fn only_names_test(signal: &Signal, live: &[&Signal]) -> bool {
         return false;
     }
     let names: Vec<_> = live.iter().filter(|name| name.position == signal.position).collect();
-    let is_below_name =
-        |error: &Signal| names.iter().any(|name| name.last < error.first && name.distance(error) <= TEST_HEADING);
+    let is_below_name = |error: &Signal| names.iter().any(|name| heads(name, error));
     let is_its_error = |other: &&Signal| {
         other.role == Role::Cause
             && other.rule.spec.class != spec.class

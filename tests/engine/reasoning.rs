@@ -705,3 +705,14 @@ fn a_debug_traceback_belongs_to_the_error_reported_just_before_it() {
     check(&log("ERROR"), "failed: cause permission 5");
     check(&log("INFO"), "clean");
 }
+
+#[test]
+fn the_error_below_a_failed_test_stays_however_long_the_run_goes_on() {
+    let passed: String = (0..90).map(|test| format!("  Passed Shop.CartTests.Adds{test} [3 ms]\n")).collect();
+    let log = format!(
+        "  Failed Shop.CartTests.Total [105 ms]\n  Error Message:\n   \
+         System.NullReferenceException : Object reference not set to an instance of an object.\n\
+         {passed}  Failed Shop.CartTests.Empty [2 ms]\n"
+    );
+    check(&log, "failed: cause program-bug 3");
+}

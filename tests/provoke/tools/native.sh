@@ -74,6 +74,8 @@ provoke rust-target 'cargo build --target riscv64gc-unknown-linux-gnu'
 provoke rust-linker 'RUSTFLAGS="-Clinker=cc-99" cargo build'
 provoke rust-nightly 'put src/main.rs "#![feature(never_type)] fn main() {}"; cargo build'
 provoke rust-unstable 'put src/main.rs "fn main() { let _: Option<std::simd::f32x4> = None; }"; cargo build'
+provoke cargo-two-binaries 'put src/bin/tool.rs "fn main() {}"; cargo run' 'cargo run --bin tool'
+provoke cargo-not-a-member 'echo "[workspace]" >>Cargo.toml; put kit/Cargo.toml "[package]" "name = \"kit\""; put kit/src/lib.rs ""; cd kit; cargo build' 'echo "[workspace]" >>Cargo.toml; cargo build'
 provoke rust-build-script 'put build.rs "fn main() { std::process::exit(1) }"; cargo build'
 healthy cargo-verbose 'put src/main.rs "fn main() { let n = 1; } #[test] #[should_panic] fn rejects_error() { panic!(\"bad input\") }"; cargo test -v'
 

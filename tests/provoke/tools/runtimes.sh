@@ -80,6 +80,16 @@ provoke gradle-task 'touch settings.gradle; gradle --offline --no-daemon assembl
 provoke gradle-plugin 'put build.gradle "apply plugin: \"maven\""; gradle --offline --no-daemon help'
 provoke gradle-wrapper 'java -cp gradle/wrapper/gradle-wrapper.jar org.gradle.wrapper.GradleWrapperMain'
 provoke gradle-dependency 'put build.gradle "plugins { id \"java\" }" "repositories { mavenLocal() }" "dependencies { implementation \"com.example:kit:1\" }"; put src/main/java/A.java "class A {}"; gradle --offline --no-daemon build'
+# gr NAME BUILD-SCRIPT FIX [TASK]
+gr() { provoke "gradle-$1" "touch settings.gradle; put build.gradle '$2'; gradle --offline --no-daemon ${4:-help}" "$3; gradle --offline --no-daemon ${4:-help}"; }
+gr plugin-missing 'apply plugin: "com.example.kit"' ': >build.gradle'
+gr no-project 'apply plugin: "java"; dependencies { implementation project(":core") }' 'mkdir core; put settings.gradle "include \"core\""'
+gr no-script 'apply from: "versions.gradle"' 'touch versions.gradle'
+gr no-command 'tasks.register("sign", Exec) { commandLine "./signer" }' 'cp /bin/true signer' sign
+provoke gradle-catalog 'touch settings.gradle; put gradle/libs.versions.toml "[libraries" "kit = 1"; gradle --offline --no-daemon help'
+provoke java-wrong-name 'put App.java "package shop; public class App { public static void main(String[] args) {} }"; javac -d . App.java; cd shop; java App' 'cd ..; java shop.App'
+provoke java-chinese 'put App.java "import org.cart.Item; class App {}"; javac -J-Duser.language=zh -J-Duser.country=CN App.java'
+provoke java-module 'java --add-modules javafx.controls -version'
 healthy gradle-info 'put build.gradle "plugins { id \"java\" }"; put src/main/java/A.java "class A { Object n = new Integer(1); }"; gradle --offline --no-daemon --info build'
 healthy maven-debug 'put pom.xml "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version></project>"; mvn -B -X -o validate'
 
@@ -102,6 +112,7 @@ healthy composer-verbose 'need "\"php\": \">=7\""; composer install -vvv'
 export SETUP='export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1; dotnet new console --no-restore; put nuget.config "<configuration><packageSources><clear/><add key=\"l\" value=\".\"/></packageSources></configuration>"; sed -i "s,<Nullable>,<UseAppHost>false</UseAppHost>&," app.csproj'
 provoke dotnet 'put Program.cs "try { new List<int>().First(); } catch (Exception e) { throw new ApplicationException(\"no report\", e); }"; dotnet run'
 provoke dotnet-compile 'put Program.cs "Total();"; dotnet build'
+provoke dotnet-tool 'dotnet ef'
 provoke dotnet-assets 'dotnet build --no-restore' 'dotnet restore && dotnet build --no-restore'
 provoke dotnet-sdk 'sed -i -E "s/net[0-9.]+</net99.0</" app.csproj; dotnet build'
 provoke dotnet-package 'dotnet add package Shop.Kit -n -v 1.0.0 >/dev/null; dotnet restore'
