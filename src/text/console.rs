@@ -59,34 +59,36 @@ fn mark_around_record(text: &str, rows: &Rows, until_next: Range<usize>, wraps: 
     }
     let width = *rows.widths[head..=field].iter().max()? as usize;
     let reach = if NARROW_WIDTHS.contains(&width) { NARROW_REACH } else { RECORD_REACH };
-    for row in head..until_next.end.min(field + reach) {
-        if Fold::after(text, rows, row).is_some_and(|fold| fold.may_have(width)) {
-            wraps[row] = Wrap::Fold;
-        } else if rows.widths[row] as usize == width && is_cut(text, rows, row) {
-            wraps[row] = Wrap::Column;
-        }
-    }
+    mark_at_width(text, rows, head..until_next.end.min(field + reach), width, |fold| fold.may_have(width), wraps);
     Some(())
 }
 
 /// A record holds one line of the program's, however wide the window. Its position and the quoted command follow.
 fn mark_first_line(text: &str, rows: &Rows, mut record: Range<usize>, wraps: &mut [Wrap]) -> Option<()> {
     let head = record.start;
+    let width = *rows.widths[record.clone()].iter().max()? as usize;
     let command = record.find(|row| rows.rows[*row].text(text).starts_with("+ "))?;
-    let width = *rows.widths[head..record.end].iter().max()?;
-    for row in head..command.checked_sub(2)? {
-        if Fold::after(text, rows, row).is_some() {
-            wraps[row] = Wrap::Fold;
-        } else if rows.widths[row] == width && is_cut(text, rows, row) {
-            wraps[row] = Wrap::Column;
-        }
-    }
+    mark_at_width(text, rows, head..command.checked_sub(2)?, width, |_| true, wraps);
     Some(())
 }
 
-/// Whether a row that fills the window may go on in the next.
-fn is_cut(text: &str, rows: &Rows, at: usize) -> bool {
-    with_next(text, rows, at).is_some_and(|(row, next)| !starts_afresh(row, next))
+/// Marks the folds that `fits` accepts, and the rows that fill a window of this width.
+fn mark_at_width(
+    text: &str,
+    rows: &Rows,
+    within: Range<usize>,
+    width: usize,
+    fits: impl Fn(Fold) -> bool,
+    wraps: &mut [Wrap],
+) {
+    for row in within {
+        let is_cut = || with_next(text, rows, row).is_some_and(|(row, next)| !starts_afresh(row, next));
+        if Fold::after(text, rows, row).is_some_and(&fits) {
+            wraps[row] = Wrap::Fold;
+        } else if rows.widths[row] as usize == width && is_cut() {
+            wraps[row] = Wrap::Column;
+        }
+    }
 }
 
 impl Fold {
