@@ -123,8 +123,8 @@ impl Segment<'_> {
         let levels = later().filter_map(|line| line.prefix.level).take_while(|level| *level < Level::Error);
         hit.calmed_down = levels.filter(|level| *level <= Level::Info).take(CALM_LINES).count() == CALM_LINES
             || steps.iter().any(|(_, step)| step.total == Some(step.step));
-        let following = || [line].into_iter().chain(later().take(WIDTH_SAMPLE));
-        hit.rows_per_line = (following().map(Line::row_count).sum::<usize>() / following().count()) as i64;
+        let rows: Vec<_> = [line].into_iter().chain(later().take(WIDTH_SAMPLE)).map(Line::row_count).collect();
+        hit.rows_per_line = (rows.iter().sum::<usize>() / rows.len()) as i64;
         if line.message().ends_with(':') && hit.support.is_empty() {
             hit.support.extend(self.window.after(at).take(1).filter(own).map(|(next, _)| self.quote(next)));
         }

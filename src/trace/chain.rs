@@ -111,9 +111,12 @@ impl Chain {
         let introduced = introduction.and_then(|(at, line, _)| {
             let level =
                 line.prefix.level.filter(|level| *level >= Level::Error || announces_exception(line.message()))?;
+            if level != Level::Debug {
+                return Some(level);
+            }
             // A program often reports an error in one line, and keeps its traceback for the debug log.
             let reported = around.before(at).next().and_then(|(_, line, _)| line.prefix.level);
-            reported.filter(|reported| level == Level::Debug && *reported >= Level::Error).or(Some(level))
+            reported.filter(|reported| *reported >= Level::Error).or(Some(level))
         });
         let level = |at| window.line(at).prefix.level;
         // A logger marks only the first line. Information on every line is another program's output, relayed.
