@@ -9,7 +9,7 @@ mod expr;
 #[path = "rules/mod.rs"]
 mod rules;
 
-use rules::{Known, RuleFile};
+use rules::{CompiledPack, DANGER_TABLE, Dangers, Known, Problem, RuleFile};
 use std::error::Error;
 use std::path::Path;
 use std::{env, fs, io};
@@ -27,12 +27,24 @@ fn collect(folder: &Path, prefix: &str, files: &mut Vec<RuleFile>) -> io::Result
     Ok(())
 }
 
+/// A site's pack is only warned of these.
+fn require_safe_advice(pack: CompiledPack, files: &[RuleFile]) -> Result<CompiledPack, Vec<Problem>> {
+    let (rows, table) = (&pack.spec.tables[DANGER_TABLE].rows, format!("_tables/{DANGER_TABLE}.toml"));
+    let mut problems: Vec<_> = Dangers::mistakes(rows).into_iter().map(|why| Problem::in_file(&table, why)).collect();
+    let dangers = Dangers::new(rows.values());
+    for rule in &pack.rules {
+        let flaws = dangers.unmarked_steps(&rule.spec).into_iter().chain(rules::rash_steps(&rule.spec));
+        problems.extend(flaws.map(|flaw| rule.locate(files, flaw)));
+    }
+    if problems.is_empty() { Ok(pack) } else { Err(problems) }
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=kb");
     let mut files = Vec::new();
     collect(Path::new("kb"), "", &mut files)?;
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    match rules::compile("built-in", &files, &Known::default()) {
+    match rules::compile("built-in", &files, &Known::default()).and_then(|pack| require_safe_advice(pack, &files)) {
         Ok(mut pack) => {
             for rule in &mut pack.rules {
                 rule.spec.samples.clear();

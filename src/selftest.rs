@@ -5,7 +5,9 @@ use crate::expr::Quoting;
 use crate::kb::{Facts, Kb, Rule};
 use crate::lang::Lang;
 use crate::report::{Finding, Report, Verdict};
-use crate::rules::{CompiledPack, CompiledRule, Flaw, Problem, Role, RuleFile, Sample};
+use crate::rules::{
+    CompiledPack, CompiledRule, DANGER_TABLE, Dangers, Flaw, Problem, Role, RuleFile, Sample, rash_steps,
+};
 use crate::scan::{FileScan, Scanner};
 use crate::text::{self, Window};
 
@@ -16,6 +18,20 @@ pub fn test_pack(kb: &Kb, pack: &CompiledPack, files: &[RuleFile]) -> Vec<Proble
         flaws.into_iter().map(|flaw| rule.locate(files, flaw)).collect::<Vec<_>>()
     };
     pack.rules.iter().flat_map(test).collect()
+}
+
+/// What would fail the build in `kb/`, and does not keep a pack from loading.
+pub fn warnings(kb: &Kb, pack: &CompiledPack, files: &[RuleFile]) -> Vec<Problem> {
+    let of_rule = |rule: &CompiledRule| {
+        let flaws = kb.dangers().unmarked_steps(&rule.spec).into_iter().chain(rash_steps(&rule.spec));
+        flaws.map(|flaw| rule.locate(files, flaw)).collect::<Vec<_>>()
+    };
+    let mut found: Vec<_> = pack.rules.iter().flat_map(of_rule).collect();
+    let holder = files.iter().find(|file| file.path.contains(DANGER_TABLE) || file.text.contains(DANGER_TABLE));
+    if let Some((table, file)) = pack.spec.tables.get(DANGER_TABLE).zip(holder) {
+        found.extend(Dangers::mistakes(&table.rows).into_iter().map(|why| Problem::in_file(&file.path, why)));
+    }
+    found.into_iter().map(|problem| Problem { message: format!("warning: {}", problem.message), ..problem }).collect()
 }
 
 fn test_rule(kb: &Kb, position: usize) -> Vec<Flaw> {
@@ -98,7 +114,7 @@ fn ranks_as_it_should(kb: &Kb, rule: &Rule, report: &Report) -> bool {
 }
 
 fn all_text(finding: &Finding) -> String {
-    let steps = finding.workarounds.iter().chain(&finding.next).flat_map(|step| [&step.action, &step.how]);
+    let steps = finding.workarounds.iter().chain(&finding.next).flat_map(|step| [&step.action, &step.how, &step.loses]);
     let dead_ends = finding.dead_ends.iter().flat_map(|end| [&end.action, &end.why_fails]);
     let texts =
         [&finding.title, &finding.explanation].into_iter().chain(steps).chain(dead_ends).chain(&finding.candidates);

@@ -1,6 +1,6 @@
 //! Fills a rule's templates with the facts of a log.
 
-use crate::expr::{Quoting, Scope, Value};
+use crate::expr::{Command, Quoting, Scope, Value};
 use crate::kb::{Facts, Kb, Rule};
 use crate::lang::Lang;
 use crate::report::{Breakdown, DeadEnd, Finding, Share, Step};
@@ -15,9 +15,8 @@ pub fn render(kb: &Kb, rule: &Rule, facts: &Facts, lang: Lang) -> Finding {
     let prose = |english: &str, chinese: &str| facts.render(lang.pick(english, chinese), Quoting::Prose);
     let steps = |list: &[Advice]| {
         let step = |advice: &Advice| {
-            let (action, how) = (prose(&advice.action, &advice.action_zh)?, facts.render(&advice.how, Quoting::Shell)?);
-            let is_blank = action.is_empty() && how.is_empty();
-            (!is_blank).then(|| Step { action, how: how.trim().into(), source_estimate: advice.estimate })
+            let (action, how) = fill_step(advice, facts, lang)?;
+            Some(marked_step(kb, rule, advice, action, how.trim().into(), lang))
         };
         list.iter().filter(|advice| facts.allow(&advice.when)).filter_map(step).collect()
     };
@@ -52,10 +51,9 @@ pub fn describe(kb: &Kb, rule: &Rule, lang: Lang) -> Finding {
     let (spec, nothing) = (&rule.spec, Default::default());
     let facts = Facts::new(kb, rule, &nothing, None);
     let prose = |english: &str, chinese: &str| facts.render_loosely(lang.pick(english, chinese));
-    let step = |advice: &Advice| Step {
-        action: prose(&advice.action, &advice.action_zh),
-        how: facts.render_loosely(advice.how.trim()),
-        source_estimate: advice.estimate,
+    let step = |advice: &Advice| {
+        let (action, how) = (prose(&advice.action, &advice.action_zh), facts.render_loosely(advice.how.trim()));
+        marked_step(kb, rule, advice, action, how, lang)
     };
     let dead_ends = spec.dead_ends.iter().map(|end| DeadEnd {
         action: prose(&end.action, &end.action_zh),
@@ -69,6 +67,34 @@ pub fn describe(kb: &Kb, rule: &Rule, lang: Lang) -> Finding {
         dead_ends: dead_ends.collect(),
         ..fixed_parts(kb, rule, lang)
     }
+}
+
+/// An action outlives a command that is withheld, unless it repeats the value that was refused.
+fn fill_step(advice: &Advice, facts: &Facts, lang: Lang) -> Option<(String, String)> {
+    let template = lang.pick(&advice.action, &advice.action_zh);
+    let action = facts.render(template, Quoting::Action)?;
+    let is_repeated = |value: &String| {
+        let shown = value.replace('`', "'");
+        action.matches(&shown).count() > template.matches(&shown).count()
+    };
+    let how = match facts.render_command(&advice.how)? {
+        Command::Offered(how) => how,
+        Command::Withheld(values) if values.iter().any(is_repeated) => return None,
+        Command::Withheld(_) => String::new(),
+    };
+    (!action.is_empty() || !how.is_empty()).then_some((action, how))
+}
+
+/// The build has checked the marks of built-in rules. A pack's are completed here, so that loading it stays fast.
+fn marked_step(kb: &Kb, rule: &Rule, advice: &Advice, action: String, how: String, lang: Lang) -> Step {
+    let (mut risk, mut loses) = (advice.risk, lang.pick(&advice.loses, &advice.loses_zh).to_string());
+    if risk.is_none() && rule.pack.is_some() {
+        let dangers = kb.dangers().find(&[&how, &advice.how, &advice.action, &advice.action_zh]);
+        let mut losses: Vec<_> = dangers.iter().map(|danger| lang.pick(&danger.loses, &danger.loses_zh)).collect();
+        losses.dedup();
+        (risk, loses) = (dangers.first().map(|danger| danger.risk), lang.join(losses.into_iter().map(String::from)));
+    }
+    Step { action, how, risk, loses, source_estimate: advice.estimate }
 }
 
 fn fixed_parts(kb: &Kb, rule: &Rule, lang: Lang) -> Finding {

@@ -3,8 +3,10 @@
 //! It is written here, not taken from a template library, for three properties that those lack: values keep their unit,
 //! a fact the log did not give stays unknown through any calculation, and there are no loops for a pack to abuse.
 
+mod argument;
 mod eval;
 mod functions;
+mod invisible;
 mod parse;
 mod shell;
 mod template;
@@ -12,7 +14,8 @@ mod units;
 mod value;
 
 pub use eval::Scope;
+pub use invisible::is_invisible;
 pub use parse::Expr;
-pub use template::{Quoting, Template};
+pub use template::{Command, Quoting, Template};
 pub use units::{FactType, show_bytes};
 pub use value::{Table, TableRow, Value};

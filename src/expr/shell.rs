@@ -8,18 +8,25 @@ enum Context {
     Comment,
 }
 
+/// Whether the text needs no quotes, in a shell or in the code of another language.
+pub fn is_plain(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-+.,/:=@%".contains(c))
+}
+
+pub fn ends_in_quotes(command: &str) -> bool {
+    matches!(context_at_end(command), Context::SingleQuotes | Context::DoubleQuotes)
+}
+
 /// Appends `text` to `command`, quoted for the place where the command so far ends.
 pub fn append_quoted(command: &mut String, text: &str) {
-    let text = text.replace(char::is_control, " ");
-    let plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-+.,/:=@%".contains(c));
     let quoted = match context_at_end(command) {
-        _ if plain => text,
+        _ if is_plain(text) => text.into(),
         Context::SingleQuotes => text.replace('\'', r"'\''"),
         // A backslash cannot protect `!` inside double quotes, so those are closed around the value.
-        Context::DoubleQuotes if text.contains(['$', '`', '"', '\\', '!']) => format!("\"{}\"", single_quoted(&text)),
-        Context::DoubleQuotes => text,
+        Context::DoubleQuotes if text.contains(['$', '`', '"', '\\', '!']) => format!("\"{}\"", single_quoted(text)),
+        Context::DoubleQuotes => text.into(),
         // Interactive zsh has no comments, so a comment's text is quoted too.
-        Context::Bare | Context::Comment => single_quoted(&text),
+        Context::Bare | Context::Comment => single_quoted(text),
     };
     command.push_str(&quoted);
 }

@@ -1,5 +1,6 @@
 //! Text with `{{expressions}}` in it.
 
+use super::argument;
 use super::eval::Scope;
 use super::parse::Expr;
 use super::shell;
@@ -14,7 +15,14 @@ pub struct Template<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quoting {
     Prose,
-    Shell,
+    /// Prose in which backticks hold commands.
+    Action,
+}
+
+pub enum Command {
+    Offered(String),
+    /// With the values that a program could misread.
+    Withheld(Vec<String>),
 }
 
 impl<'a> Template<'a> {
@@ -44,35 +52,81 @@ impl<'a> Template<'a> {
 
     /// The text, unless one of its values is unknown.
     pub fn render(&self, scope: &dyn Scope, quoting: Quoting) -> Option<String> {
-        self.fill(quoting, |expr| expr.eval(scope))
+        self.fill(|out, expr, after| {
+            let value = expr.eval(scope)?;
+            match quoting {
+                Quoting::Action if !matches!(value, Value::Literal(_)) => {
+                    append_to_action(out, &value.to_string(), expr, after, scope);
+                }
+                _ => out.push_str(&value.to_string()),
+            }
+            Some(())
+        })
+    }
+
+    /// The text as a command, unless one of its values is unknown.
+    pub fn render_command(&self, scope: &dyn Scope) -> Option<Command> {
+        let mut refused = Vec::new();
+        let text = self.fill(|out, expr, _| {
+            let value = expr.eval(scope)?;
+            let text = value.to_string();
+            match value {
+                Value::Text(_) | Value::Version(_) | Value::Table(_) if argument::is_safe(out, &text, scope) => {
+                    shell::append_quoted(out, &text);
+                }
+                Value::Text(_) | Value::Version(_) | Value::Table(_) => refused.push(text),
+                Value::Literal(_) => out.push_str(&text),
+                // A negative number would be an option.
+                _ if text.starts_with('-') && !argument::is_safe(out, &text, scope) => refused.push(text),
+                _ => out.push_str(&text),
+            }
+            Some(())
+        })?;
+        Some(if refused.is_empty() { Command::Offered(text) } else { Command::Withheld(refused) })
     }
 
     /// The text, with `<name>` in place of each unknown value.
     pub fn render_loosely(&self, scope: &dyn Scope) -> String {
-        let stand_in = |expr: &Expr| {
-            let mut name = None;
-            expr.walk(&mut |inner| {
-                if let Expr::Fact(fact) = inner {
-                    name.get_or_insert_with(|| fact.clone());
-                }
-            });
-            Value::Literal(format!("<{}>", name.unwrap_or_default()))
-        };
-        self.fill(Quoting::Prose, |expr| Some(expr.eval(scope).unwrap_or_else(|| stand_in(expr)))).unwrap_or_default()
+        let text = self.fill(|out, expr, _| {
+            out.push_str(&expr.eval(scope).map_or_else(|| stand_in(expr), |value| value.to_string()));
+            Some(())
+        });
+        text.unwrap_or_default()
     }
 
-    fn fill(&self, quoting: Quoting, value_of: impl Fn(&Expr) -> Option<Value>) -> Option<String> {
+    /// `append` gets the text so far, an expression, and the fixed text after it.
+    fn fill(&self, mut append: impl FnMut(&mut String, &Expr, &str) -> Option<()>) -> Option<String> {
         let mut out = String::new();
-        for (text, expr) in &self.pieces {
+        for (at, (text, expr)) in self.pieces.iter().enumerate() {
             out.push_str(text);
-            match value_of(expr)? {
-                value @ (Value::Text(_) | Value::Version(_) | Value::Table(_)) if quoting == Quoting::Shell => {
-                    shell::append_quoted(&mut out, &value.to_string());
-                }
-                value => out.push_str(&value.to_string()),
-            }
+            append(&mut out, expr, self.pieces.get(at + 1).map_or(self.tail, |(text, _)| text))?;
         }
         Some(out + self.tail)
+    }
+}
+
+fn stand_in(expr: &Expr) -> String {
+    let mut name = None;
+    expr.walk(&mut |inner| {
+        if let Expr::Fact(fact) = inner {
+            name.get_or_insert_with(|| fact.clone());
+        }
+    });
+    format!("<{}>", name.unwrap_or_default())
+}
+
+/// A value's own backticks would pass its text off as the rule's command.
+fn append_to_action(out: &mut String, value: &str, expr: &Expr, after: &str, scope: &dyn Scope) {
+    let value = value.replace('`', "'");
+    let is_alone = out.ends_with('`') && after.starts_with('`');
+    match out.rfind('`').filter(|_| out.matches('`').count() % 2 == 1 && !is_alone) {
+        None => out.push_str(&value),
+        Some(open) if argument::is_safe(&out[open + 1..], &value, scope) => {
+            let mut command = out.split_off(open + 1);
+            shell::append_quoted(&mut command, &value);
+            out.push_str(&command);
+        }
+        Some(_) => out.push_str(&stand_in(expr)),
     }
 }
 
@@ -113,7 +167,10 @@ mod tests {
     }
 
     fn render(text: &str) -> Option<String> {
-        Template::parse(text).unwrap().render(&Facts, Quoting::Shell)
+        match Template::parse(text).unwrap().render_command(&Facts)? {
+            Command::Offered(command) => Some(command),
+            Command::Withheld(values) => panic!("{values:?}"),
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The facts that a rule's expressions see.
 
 use super::{Kb, Rule};
-use crate::expr::{Expr, Quoting, Scope, Template, Value};
+use crate::expr::{Command, Expr, Quoting, Scope, Template, Value};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
@@ -37,6 +37,10 @@ impl<'a> Facts<'a> {
 
     pub fn render(&self, template: &str, quoting: Quoting) -> Option<String> {
         Template::parse(template).ok()?.render(self, quoting)
+    }
+
+    pub fn render_command(&self, template: &str) -> Option<Command> {
+        Template::parse(template).ok()?.render_command(self)
     }
 
     /// With `<name>` for each unknown value.

@@ -9,10 +9,10 @@ pub use packs::Packs;
 pub use rule::Rule;
 
 use crate::prefilter::Prefilter;
-use crate::rules::{Contents, LookupRow, Outline, SiteNote, names_rule};
+use crate::rules::{Contents, DANGER_TABLE, Dangers, LookupRow, Outline, SiteNote, names_rule};
 use crate::text::Pattern;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 pub struct Kb {
     /// In order of id. A log needs few of the rules, so each is read when first asked for.
@@ -22,6 +22,9 @@ pub struct Kb {
     prefilter: Prefilter,
     tables: BTreeMap<String, BTreeMap<String, LookupRow>>,
     site_notes: Vec<SiteNote>,
+    /// Kept apart from `tables`, where a pack could replace a row.
+    danger_rows: Vec<LookupRow>,
+    dangers: OnceLock<Dangers>,
 }
 
 impl Kb {
@@ -31,12 +34,17 @@ impl Kb {
 
     pub fn new(packs: Packs) -> Self {
         let (mut by_id, mut tables, mut site_notes) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        let mut danger_rows = Vec::new();
         for (Contents { spec, outlines }, rules) in packs.layers() {
             by_id.retain(|id: &String, _| !spec.disable.iter().any(|reference| names_rule(reference, id)));
             for (outline, rule) in outlines.into_iter().zip(rules) {
                 by_id.insert(outline.id.clone(), (outline, LazyLock::new(rule)));
             }
             for (name, table) in spec.tables {
+                if name == DANGER_TABLE {
+                    danger_rows.extend(table.rows.into_values());
+                    continue;
+                }
                 tables.entry(name).or_insert_with(BTreeMap::new).extend(table.rows);
             }
             site_notes.extend(spec.site_notes);
@@ -47,7 +55,7 @@ impl Kb {
             (0..rules.len()).flat_map(|at| (0..outline(at).literals.len()).map(move |n| (at, n))).collect();
         patterns.sort_by_key(|(rule, _)| outline(*rule).bluntness);
         let prefilter = Prefilter::new(patterns.iter().map(|(rule, pattern)| &outline(*rule).literals[*pattern]));
-        Self { rules, patterns, prefilter, tables, site_notes }
+        Self { rules, patterns, prefilter, tables, site_notes, danger_rows, dangers: OnceLock::new() }
     }
 
     pub fn rule(&self, position: usize) -> &Rule {
@@ -87,6 +95,10 @@ impl Kb {
             None => names_rule(&note.rule, &rule.spec.id),
         };
         self.site_notes.iter().filter(applies)
+    }
+
+    pub fn dangers(&self) -> &Dangers {
+        self.dangers.get_or_init(|| Dangers::new(&self.danger_rows))
     }
 
     fn lookup(&self, table: &str, key: &str, column: Option<&str>) -> Option<&String> {

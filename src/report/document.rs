@@ -14,6 +14,8 @@ pub enum Block {
         numbered: bool,
         items: Vec<(String, String)>,
     },
+    /// A list of a rule's or a site's own words, whose web addresses may be links.
+    References(Vec<String>),
 }
 
 pub fn blocks(report: &Report) -> Vec<Block> {
@@ -43,6 +45,12 @@ fn list(blocks: &mut Vec<Block>, heading: &str, numbered: bool, items: impl Iter
     }
 }
 
+fn references(blocks: &mut Vec<Block>, heading: &str, items: Vec<String>) {
+    if !items.is_empty() {
+        blocks.extend([Block::Heading(3, heading.into()), Block::References(items)]);
+    }
+}
+
 fn evidence(finding: &Finding, most: usize) -> String {
     let lines =
         finding.evidence.iter().take(most).map(|line| format!("{}:{}: {}", line.file, line.line, line.text.trim()));
@@ -68,13 +76,16 @@ fn in_full(finding: &Finding, lang: Lang, blocks: &mut Vec<Block>) {
             |(label, bytes)| plain(format!("{label}: {} ({:.0}%)", show_bytes(bytes as f64), breakdown.percent(bytes)));
         list(blocks, &heading, false, breakdown.rows(lang).map(row));
     }
-    let step = |step: &Step| (step.action.clone() + &estimate(step.source_estimate, lang), step.how.clone());
+    let step = |step: &Step| {
+        let mark = step.mark(lang).map(|(label, loses)| format!(" ⚠ {label} {loses}")).unwrap_or_default();
+        (format!("{}{}{mark}", step.action, estimate(step.source_estimate, lang)), step.how.clone())
+    };
     let dead_ends = finding.dead_ends.iter().map(|end| plain(end.sentence(lang)));
-    list(blocks, Heading::SiteNote.text(lang), false, finding.site_notes.iter().map(site_note_text).map(plain));
+    references(blocks, Heading::SiteNote.text(lang), finding.site_notes.iter().map(site_note_text).collect());
     list(blocks, Heading::Candidates.text(lang), false, finding.candidates.iter().cloned().map(plain));
     list(blocks, Heading::Workarounds.text(lang), true, finding.workarounds.iter().map(step));
     list(blocks, Heading::Next.text(lang), true, finding.next.iter().map(step));
     list(blocks, Heading::DeadEnds.text(lang), false, dead_ends);
     list(blocks, Heading::Search.text(lang), false, finding.search.clone().into_iter().map(plain));
-    list(blocks, Heading::Sources.text(lang), false, finding.sources.iter().chain(&finding.credit).cloned().map(plain));
+    references(blocks, Heading::Sources.text(lang), finding.sources.iter().chain(&finding.credit).cloned().collect());
 }

@@ -34,6 +34,10 @@ fn block(block: &Block) -> String {
                 items.iter().map(|(text, how)| format!("<li>{}{}</li>\n", escape(text), code(how))).collect();
             format!("<{tag}>\n{items}</{tag}>\n")
         }
+        Block::References(items) => {
+            let items: String = items.iter().map(|text| format!("<li>{}</li>\n", escape(text))).collect();
+            format!("<ul>\n{items}</ul>\n")
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The report. Its JSON form is a contract, described in `docs/report.md`: fields may be added, never changed.
 
 use crate::lang::Lang;
-use crate::rules::{Actor, Class, Detail, SiteNote, Verified};
+use crate::rules::{Actor, Class, Detail, Risk, SiteNote, Verified};
 use crate::trace::Frame;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -99,6 +99,11 @@ pub struct Step {
     pub action: String,
     /// A command or code to copy; may be empty.
     pub how: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub risk: Option<Risk>,
+    /// What a step with a risk loses.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub loses: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_estimate: Option<f64>,
 }

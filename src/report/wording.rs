@@ -1,8 +1,9 @@
 //! The headings and phrases that every form of a report shares.
 
-use super::model::{Breakdown, Finding};
+use super::model::{Breakdown, Finding, Step};
+use crate::expr::is_invisible;
 use crate::lang::Lang;
-use crate::rules::SiteNote;
+use crate::rules::{Risk, SiteNote};
 use crate::say;
 
 #[derive(Clone, Copy)]
@@ -105,18 +106,34 @@ impl super::model::DeadEnd {
     }
 }
 
-/// Control and direction characters could redraw a screen or disguise a command.
+impl Step {
+    /// The label of its risk, and what is lost.
+    pub fn mark(&self, lang: Lang) -> Option<(&'static str, &str)> {
+        let label = match self.risk? {
+            Risk::Deletes => lang.pick("Deletes:", "会删除："),
+            Risk::Kills => lang.pick("Kills:", "会终止："),
+            Risk::Overwrites => lang.pick("Overwrites:", "会覆盖："),
+            Risk::LowersSecurity => lang.pick("Lowers security:", "会降低安全性："),
+        };
+        Some((label, &self.loses))
+    }
+}
+
 fn is_unsafe(c: char) -> bool {
-    c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    is_invisible(c) && c != '\n' && c != '\t'
 }
 
 pub fn printable(text: &str) -> String {
-    text.replace(is_unsafe, "\u{fffd}")
+    // Tools print the selector of an emoji's style all the time, and nothing is lost with it.
+    text.replace(['\u{fe0e}', '\u{fe0f}'], "").replace(is_unsafe, "\u{fffd}")
 }
 
-/// Indented JSON. `serde_json` escapes only the controls below a space; this escapes the rest too.
+/// Indented JSON. `serde_json` escapes only the controls below a space; this escapes every invisible character.
 pub fn to_json(value: &impl serde::Serialize) -> String {
     let text = serde_json::to_string_pretty(value).expect("reports hold only text keys");
-    let escape = |c: char| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let escape = |c: char| match is_unsafe(c) {
+        true => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
+        false => String::from(c),
+    };
     (if text.contains(is_unsafe) { text.chars().map(escape).collect() } else { text }) + "\n"
 }

@@ -3,6 +3,7 @@
 
 mod class;
 mod compile;
+mod danger;
 mod literals;
 mod outline;
 mod pack;
@@ -14,6 +15,7 @@ mod validate;
 
 pub use class::Class;
 pub use compile::{CompiledPack, CompiledRule, MAX_PACK_BYTES, RuleFile, compile};
+pub use danger::{DANGER_TABLE, Dangers, rash_steps};
 pub use literals::{Literals, MAX_LITERAL, MIN_LITERAL};
 pub use outline::{Contents, Outline};
 pub use pack::{LookupRow, PackSpec, SiteNote};

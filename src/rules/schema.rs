@@ -220,9 +220,28 @@ pub struct Advice {
     pub how: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub when: String,
+    /// The harm that the step can do; needs `loses`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub risk: Option<Risk>,
+    /// What is lost, in one fixed sentence.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub loses: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub loses_zh: String,
     /// An imported source's estimate of how often this works, from 0 to 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub estimate: Option<f64>,
+}
+
+/// The harm that a step can do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Risk {
+    Deletes,
+    Kills,
+    Overwrites,
+    LowersSecurity,
 }
 
 /// Something that people try in vain.
@@ -295,6 +314,17 @@ pub struct Sample {
     /// Text that the finding must hold.
     #[serde(default, skip_serializing_if = "is_default")]
     pub says: Vec<String>,
+}
+
+impl Risk {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Deletes => "deletes",
+            Self::Kills => "kills",
+            Self::Overwrites => "overwrites",
+            Self::LowersSecurity => "lowers-security",
+        }
+    }
 }
 
 impl Role {

@@ -129,6 +129,8 @@ pub fn check_references(rule: &CompiledRule, known: &Known, flaws: &mut Flaws) {
     for (key, list) in [("workarounds", &spec.workarounds), ("next", &spec.next)] {
         for (at, advice) in list.iter().enumerate() {
             check.expression(&format!("{key}/{at}/when"), &advice.when);
+            let is_whole = advice.risk.is_some() != advice.loses.trim().is_empty();
+            check.flaws.require(is_whole, &format!("{key}/{at}"), "`risk` and `loses` go together");
             let texts = [("action", &advice.action), ("action_zh", &advice.action_zh), ("how", &advice.how)];
             check.templates(&format!("{key}/{at}/"), &texts);
         }

@@ -40,7 +40,11 @@ fn every_failure_is_explained_and_has_advice() {
 fn titles_and_memory_rules_are_translated() {
     assert_eq!(offenders(|rule| rule.title_zh.is_empty()), [""; 0]);
     let untranslated = |rule: &RuleSpec| {
-        let advice = rule.workarounds.iter().chain(&rule.next).map(|step| (&step.action, &step.action_zh));
+        let advice = rule
+            .workarounds
+            .iter()
+            .chain(&rule.next)
+            .flat_map(|step| [(&step.action, &step.action_zh), (&step.loses, &step.loses_zh)]);
         let dead_ends =
             rule.dead_ends.iter().flat_map(|end| [(&end.action, &end.action_zh), (&end.why_fails, &end.why_fails_zh)]);
         let notes = rule.notes.iter().map(|note| (&note.text, &note.text_zh));

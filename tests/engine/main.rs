@@ -4,6 +4,7 @@ mod any_input;
 mod archives;
 mod captured;
 mod command_line;
+mod commands;
 mod knowledge;
 mod manglers;
 mod mangling;

@@ -54,10 +54,10 @@ fn a_value_in_a_command_is_quoted_and_cannot_break_out_of_markdown() {
     let kb = with_pack(&files(&format!(
         "{RULE}headline = 'Jam at {{{{place}}}}'\n[[workarounds]]\naction = 'Look.'\nhow = 'ls {{{{place}}}}'\n"
     )));
-    let report = diagnose(&kb, "spool jammed at ```$(id) [x](y) <b>");
-    assert_eq!(report.findings[0].workarounds[0].how, "ls '```$(id) [x](y) <b>'");
+    let report = diagnose(&kb, "spool jammed at ```$(id) ](y) <b>");
+    assert_eq!(report.findings[0].workarounds[0].how, "ls '```$(id) ](y) <b>'");
     let markdown = Outcome::Incident(report).render(Form::Markdown);
-    assert!(markdown.starts_with(r"## Failed: Jam at \`\`\`\$(id) \[x\](y) \<b\>"));
+    assert!(markdown.starts_with(r"## Failed: Jam at \`\`\`\$(id) \](y) \<b\>"));
     assert!(markdown.contains("   ````text\n   ls '```$(id)"));
 }
 

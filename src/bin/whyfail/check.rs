@@ -5,7 +5,7 @@ use crate::args::Args;
 use crate::packs;
 use std::path::PathBuf;
 use whyfail::kb::Kb;
-use whyfail::selftest::test_pack;
+use whyfail::selftest::{test_pack, warnings};
 
 pub fn run(args: &Args, paths: &[PathBuf]) -> Result<Exit, String> {
     let mut known = packs::load(args)?;
@@ -13,7 +13,11 @@ pub fn run(args: &Args, paths: &[PathBuf]) -> Result<Exit, String> {
     for path in paths {
         let pack = packs::read(path, false)?.source;
         let tested = known.add(&pack.name, &pack.files).cloned().and_then(|compiled| {
-            let problems = test_pack(&Kb::new(known.clone()), &compiled, &pack.files);
+            let kb = Kb::new(known.clone());
+            for warning in warnings(&kb, &compiled, &pack.files) {
+                text += &(packs::describe(path, &[warning]) + "\n");
+            }
+            let problems = test_pack(&kb, &compiled, &pack.files);
             if problems.is_empty() { Ok(compiled) } else { Err(problems) }
         });
         text += &match tested {

@@ -12,6 +12,7 @@ const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const COMMAND: Style = AnsiColor::Cyan.on_default();
+const RISK: Style = AnsiColor::Yellow.on_default().bold();
 const WIDTH: usize = 100;
 const BAR: f64 = 24.0;
 
@@ -68,6 +69,9 @@ impl Screen {
             PLAIN,
             &(step.action.clone() + &estimate(step.source_estimate, self.lang)),
         );
+        if let Some((label, loses)) = step.mark(self.lang) {
+            self.paragraph("     ⚠ ", RISK, &format!("{label} {loses}"));
+        }
         step.how.lines().for_each(|line| _ = self.put(PLAIN, "       ").put(COMMAND, line).end());
     }
 

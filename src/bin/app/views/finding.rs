@@ -60,13 +60,16 @@ pub fn brief(finding: &Finding) -> AnyView {
 
 fn step(step: &Step) -> AnyView {
     let action = step.action.clone() + &estimate(step.source_estimate, lang());
-    view! { <p>{with_code(&action)}</p> {(!step.how.is_empty()).then(|| command(&step.how))} }.into_any()
+    let mark =
+        step.mark(lang()).map(|(label, loses)| view! { <p class="risk"><b>{label}</b> " " {with_code(loses)}</p> });
+    view! { <p>{with_code(&action)}</p> {mark} {(!step.how.is_empty()).then(|| command(&step.how))} }.into_any()
 }
 
 /// Rules mark flags and commands with backticks.
 fn with_code(text: &str) -> AnyView {
+    let text = printable(text);
     if text.matches('`').count() % 2 == 1 {
-        return text.to_string().into_any();
+        return text.into_any();
     }
     let part = |(at, part): (usize, &str)| {
         if at % 2 == 1 { view! { <code>{part.to_string()}</code> }.into_any() } else { part.to_string().into_any() }
