@@ -4,8 +4,15 @@
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/whyfail
 CONDA_RUST=1.96.0
 TRUNK=0.21.14
-# Apart from target/release, because the compiler here may not be the one on the user's PATH.
-export CARGO_TARGET_DIR=$PWD/target/task
+# In the cache, so that a fresh checkout finds the dependencies built.
+export CARGO_TARGET_DIR=$CACHE/target
+
+# Cargo goes by modification times, and would take another checkout's build of this project for a current one.
+if [[ $(cat "$CARGO_TARGET_DIR/checkout" 2>/dev/null) != "$PWD" ]]; then
+    mkdir -p "$CARGO_TARGET_DIR"
+    find "$CARGO_TARGET_DIR" -maxdepth 4 -path '*/.fingerprint/whyfail-*' -prune -exec rm -r {} +
+    echo "$PWD" >"$CARGO_TARGET_DIR/checkout"
+fi
 
 say() { printf 'task: %s\n' "$*" >&2; }
 has() { command -v "$1" >/dev/null; }

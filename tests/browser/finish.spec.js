@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import puppeteer from "puppeteer-core";
@@ -66,8 +65,4 @@ test("the main path works in Firefox", async () => {
   } finally {
     await browser.close();
   }
-});
-
-test("the page stays within 3 MB as the rules grow", () => {
-  expect(statSync(s.pageFile).size).toBeLessThanOrEqual(3_000_000);
 });

@@ -4,12 +4,13 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256};
 use std::error::Error;
+use std::io::Read;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::{env, fs};
 
-const PAGE_LOADER: &str = include_str!("app/loader.js");
-const WORKER_LOADER: &str = include_str!("worker/loader.js");
+const PAGE_LOADER: &str = include_str!("../../src/bin/app/loader.js");
+const WORKER_LOADER: &str = include_str!("../../src/bin/worker/loader.js");
 
 /// In the order in which they apply.
 const STYLES: [&str; 5] = ["base", "shell", "findings", "viewer", "tools"];
@@ -18,12 +19,21 @@ fn hash(text: &str) -> String {
     format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)))
 }
 
+fn gzip(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
+    let mut gzip = Vec::new();
+    if env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release") {
+        // One pass already makes the page 3% smaller than zlib's best does.
+        let options = zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
+        zopfli::compress(options, zopfli::Format::Gzip, bytes, &mut gzip)?;
+    } else {
+        flate2::read::GzEncoder::new(bytes, flate2::Compression::default()).read_to_end(&mut gzip)?;
+    }
+    Ok(gzip)
+}
+
 /// A block of data, which the browser does not run.
 fn data_block(id: &str, bytes: &[u8]) -> Result<String, Box<dyn Error>> {
-    // One pass takes seconds, and already makes the page 3% smaller than zlib's best does.
-    let options = zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
-    let mut gzip = Vec::new();
-    zopfli::compress(options, zopfli::Format::Gzip, bytes, &mut gzip)?;
+    let gzip = gzip(bytes)?;
     let (size, text) = (gzip.len(), base85(&gzip));
     Ok(format!("<script type=\"application/gzip\" id=\"{id}\" data-bytes=\"{size}\">{text}</script>\n"))
 }
