@@ -14,6 +14,7 @@ pub mod kb;
 pub mod lang;
 pub mod prefilter;
 pub mod protocol;
+pub mod redact;
 pub mod report;
 pub mod rules;
 pub mod scan;

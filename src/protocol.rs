@@ -45,6 +45,8 @@ pub enum Request {
         form: Form,
         redact: bool,
     },
+    /// Makes the files of each pack fit to leave the page.
+    RedactSamples(Vec<Vec<RuleFile>>),
     /// Takes the file and its text, and makes this member of it the one that the viewer reads.
     View {
         name: String,
@@ -98,6 +100,7 @@ pub enum Response {
     Shared {
         redacted: usize,
     },
+    Redacted(Vec<Vec<RuleFile>>),
     Lines(Vec<ShownLine>),
     Found {
         lines: Vec<u64>,

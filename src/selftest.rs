@@ -4,8 +4,9 @@ use crate::diagnose::diagnose;
 use crate::expr::Quoting;
 use crate::kb::{Facts, Kb, Rule};
 use crate::lang::Lang;
+use crate::redact::{Finder, Redaction};
 use crate::report::{Finding, Report, Verdict};
-use crate::rules::{CompiledPack, CompiledRule, Flaw, Problem, Role, RuleFile, Sample};
+use crate::rules::{CompiledPack, CompiledRule, Flaw, Problem, Role, RuleFile, Sample, Shape};
 use crate::scan::{FileScan, Scanner};
 use crate::text::{self, Window};
 
@@ -15,7 +16,21 @@ pub fn test_pack(kb: &Kb, pack: &CompiledPack, files: &[RuleFile]) -> Vec<Proble
         let flaws = kb.position(&rule.spec.id).map(|position| test_rule(kb, position)).unwrap_or_default();
         flaws.into_iter().map(|flaw| rule.locate(files, flaw)).collect::<Vec<_>>()
     };
-    pack.rules.iter().flat_map(test).collect()
+    pack.rules.iter().flat_map(test).chain(test_shapes(kb, &pack.spec.secrets.shapes, files)).collect()
+}
+
+/// A shape's sample has marks around exactly what redaction must replace.
+fn test_shapes(kb: &Kb, shapes: &[Shape], files: &[RuleFile]) -> Vec<Problem> {
+    let finder = Finder::new(kb, Redaction::Everything);
+    let test = |shape: &Shape, sample: &String| {
+        let marked = finder.marked(&sample.replace(['«', '»'], ""));
+        let (file, at) =
+            files.iter().find_map(|file| Some((file, file.text.find(&shape.name)?))).or(files.first().zip(Some(0)))?;
+        (marked != *sample).then(|| {
+            Problem::at_offset(&file.path, &file.text, at, format!("redaction replaces {marked}, not {sample}"))
+        })
+    };
+    shapes.iter().flat_map(|shape| shape.samples.iter().filter_map(|sample| test(shape, sample))).collect()
 }
 
 fn test_rule(kb: &Kb, position: usize) -> Vec<Flaw> {

@@ -1,5 +1,7 @@
 //! Proposes a rule for a line, with its variable parts generalised.
 
+use crate::kb::Kb;
+use crate::redact::{is_placeholder, redact_line};
 use crate::text::{self, Window};
 
 /// Enough of a long message to tell it from others.
@@ -48,8 +50,10 @@ fn next_part(text: &str) -> (String, usize) {
 
 fn generalise_word(word: &str) -> String {
     let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    let error_code =
-        !letters.is_empty() && letters.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'-') && letters != "-";
+    let error_code = !letters.is_empty()
+        && !is_placeholder(word)
+        && letters.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'-')
+        && letters != "-";
     if !word.is_empty() && letters.is_empty() {
         r"\d+".into()
     } else if word.contains(|c: char| c.is_ascii_digit()) && !error_code
@@ -66,13 +70,13 @@ fn escape(text: &str) -> String {
     text.chars().flat_map(|c| [r"\.+*?()|[]{}^$".contains(c).then_some('\\'), Some(c)]).flatten().collect()
 }
 
-/// The text of a rule file that fires on this line.
-pub fn propose_rule(line: &str) -> String {
+/// The text of a rule file that fires on this line, and holds none of its secrets.
+pub fn propose_rule(kb: &Kb, line: &str) -> String {
     let mut cleaned = String::new();
     text::clean(line.as_bytes(), &mut cleaned);
     let window = Window::new(&cleaned, false);
     let last = window.latest_first().next();
-    let message = last.map_or("", |(_, line)| line.message());
+    let message = redact_line(kb, last.map_or("", |(_, line)| line.message()));
     let message = &message[..message.floor_char_boundary(500)];
     let quoted = |text: &str| match text.contains(|c: char| c == '\'' || c.is_control()) {
         true => toml::Value::from(text).to_string(),

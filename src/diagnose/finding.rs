@@ -78,7 +78,7 @@ impl Writer<'_, '_> {
     }
 
     pub fn evidence(&self, file: usize, quote: &Quote) -> Evidence {
-        Evidence { file: self.scans[file].name.clone(), line: quote.line.max(1) as u64, text: quote.text.clone() }
+        Evidence { file: self.scans[file].name.clone(), line: quote.line.max(1) as u64, text: quote.shown() }
     }
 
     /// The number after "rank" in a file's name, as in `logs/rank_12.err`.

@@ -14,7 +14,7 @@ pub fn search_phrase(message: &str) -> String {
         let names_secret =
             ["password", "token", "secret", "key", "bearer", "user"].contains(&bare.to_ascii_lowercase().as_str());
         let is_value = std::mem::replace(&mut after_secret, names_secret && (word.ends_with(':') || bare.len() != 3));
-        !quoted && !is_value && (is_plain_word(bare) || is_error_code(bare))
+        !quoted && !is_value && !crate::redact::is_placeholder(bare) && (is_plain_word(bare) || is_error_code(bare))
     });
     words.take(MOST_WORDS).collect::<Vec<_>>().join(" ")
 }

@@ -9,7 +9,7 @@ pub use packs::Packs;
 pub use rule::Rule;
 
 use crate::prefilter::Prefilter;
-use crate::rules::{Contents, LookupRow, Outline, SiteNote, names_rule};
+use crate::rules::{Contents, LookupRow, Outline, SecretsSpec, SiteNote, names_rule};
 use crate::text::Pattern;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -22,6 +22,7 @@ pub struct Kb {
     prefilter: Prefilter,
     tables: BTreeMap<String, BTreeMap<String, LookupRow>>,
     site_notes: Vec<SiteNote>,
+    pub secrets: SecretsSpec,
 }
 
 impl Kb {
@@ -31,6 +32,7 @@ impl Kb {
 
     pub fn new(packs: Packs) -> Self {
         let (mut by_id, mut tables, mut site_notes) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        let mut secrets = SecretsSpec::default();
         for (Contents { spec, outlines }, rules) in packs.layers() {
             by_id.retain(|id: &String, _| !spec.disable.iter().any(|reference| names_rule(reference, id)));
             for (outline, rule) in outlines.into_iter().zip(rules) {
@@ -40,6 +42,7 @@ impl Kb {
                 tables.entry(name).or_insert_with(BTreeMap::new).extend(table.rows);
             }
             site_notes.extend(spec.site_notes);
+            secrets.extend(spec.secrets);
         }
         let rules: Vec<_> = by_id.into_values().collect();
         let outline = |at: usize| -> &Outline { &rules[at].0 };
@@ -47,7 +50,7 @@ impl Kb {
             (0..rules.len()).flat_map(|at| (0..outline(at).literals.len()).map(move |n| (at, n))).collect();
         patterns.sort_by_key(|(rule, _)| outline(*rule).bluntness);
         let prefilter = Prefilter::new(patterns.iter().map(|(rule, pattern)| &outline(*rule).literals[*pattern]));
-        Self { rules, patterns, prefilter, tables, site_notes }
+        Self { rules, patterns, prefilter, tables, site_notes, secrets }
     }
 
     pub fn rule(&self, position: usize) -> &Rule {

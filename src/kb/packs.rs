@@ -1,7 +1,7 @@
 //! Validated packs, each laid over those before it.
 
 use super::rule::Rule;
-use crate::rules::{CompiledPack, Contents, Known, Problem, RuleFile, compile};
+use crate::rules::{CompiledPack, Contents, Known, PackSpec, Problem, RuleFile, compile};
 
 /// Reads the whole of a rule.
 pub type Unread = Box<dyn FnOnce() -> Box<Rule> + Send>;
@@ -12,11 +12,20 @@ pub struct Packs {
     added: Vec<CompiledPack>,
 }
 
+static BUILT_IN: &str = include_str!(concat!(env!("OUT_DIR"), "/kb.jsonl"));
+
+fn parse<T: serde::de::DeserializeOwned>(line: &str) -> T {
+    serde_json::from_str(line).expect("the build script writes this type")
+}
+
+/// Leaving out the built-in rules must not switch redaction off.
+fn without_rules() -> Contents {
+    let spec: PackSpec = parse(BUILT_IN.split('\n').next().unwrap_or_default());
+    Contents { spec: PackSpec { tables: Default::default(), ..spec }, outlines: Vec::new() }
+}
+
 fn built_in() -> (Contents, Vec<Unread>) {
-    fn parse<T: serde::de::DeserializeOwned>(line: &str) -> T {
-        serde_json::from_str(line).expect("the build script writes this type")
-    }
-    let mut lines = include_str!(concat!(env!("OUT_DIR"), "/kb.jsonl")).split('\n');
+    let mut lines = BUILT_IN.split('\n');
     let mut contents = Contents { spec: parse(lines.next().unwrap_or_default()), outlines: Vec::new() };
     let mut rules = Vec::<Unread>::new();
     while let Some((outline, rule)) = lines.next().zip(lines.next()) {
@@ -49,6 +58,6 @@ impl Packs {
             };
             (contents, pack.rules.into_iter().map(unread).collect())
         });
-        self.has_built_in.then(built_in).into_iter().chain(added)
+        [if self.has_built_in { built_in() } else { (without_rules(), Vec::new()) }].into_iter().chain(added)
     }
 }

@@ -4,7 +4,6 @@ mod document;
 mod html;
 mod markdown;
 mod model;
-mod redact;
 mod share;
 mod triage;
 mod wording;

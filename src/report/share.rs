@@ -2,7 +2,7 @@
 
 use super::model::Report;
 use super::triage::Triage;
-use super::{document, html, markdown, redact, wording};
+use super::{document, html, markdown, wording};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,11 +19,6 @@ pub enum Form {
 }
 
 impl Outcome {
-    /// Also gives how many distinct values were replaced.
-    pub fn redacted(&self) -> (Self, usize) {
-        redact::redact(self)
-    }
-
     pub fn summary(&self) -> &str {
         match self {
             Self::Incident(report) => &report.summary,

@@ -6,6 +6,7 @@ use super::pack::{LookupTable, PackSpec};
 use super::problem::{Flaw, Problem};
 use super::references::Known;
 use super::schema::RuleSpec;
+use super::secrets::SecretsSpec;
 use super::validate::{Flaws, check_references, compile_rule, is_web_link};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -86,6 +87,8 @@ impl<'a> Compiler<'a> {
         let stem = file.path.trim_end_matches(".toml");
         if let Some(table) = stem.strip_prefix("_tables/") {
             self.pack.spec.tables.insert(table.into(), parse::<LookupTable>(file)?);
+        } else if stem.starts_with("_secrets/") {
+            self.add_secrets(parse(file)?, file, "");
         } else if is_manifest(file) {
             self.read_manifest(at)?;
         } else {
@@ -109,8 +112,17 @@ impl<'a> Compiler<'a> {
             self.add_rule(rule, (position, format!("rules/{at}/")));
         }
         spec.tables.append(&mut self.pack.spec.tables);
+        self.add_secrets(std::mem::take(&mut spec.secrets), file, "secrets/");
+        spec.secrets = std::mem::take(&mut self.pack.spec.secrets);
         self.pack.spec = spec;
         Ok(())
+    }
+
+    fn add_secrets(&mut self, mut secrets: SecretsSpec, file: &RuleFile, parent: &str) {
+        let mut flaws = Flaws::default();
+        secrets.compile(parent, &mut flaws);
+        report(&mut self.problems, flaws, |flaw| Problem::locate(&file.path, &file.text, flaw));
+        self.pack.spec.secrets.extend(secrets);
     }
 
     fn add_rule(&mut self, spec: RuleSpec, origin: (usize, String)) {

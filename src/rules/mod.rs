@@ -10,6 +10,7 @@ mod pattern;
 mod problem;
 mod references;
 mod schema;
+mod secrets;
 mod validate;
 
 pub use class::Class;
@@ -21,6 +22,7 @@ pub use pattern::{analyse as analyse_pattern, build_regex};
 pub use problem::{Flaw, Problem};
 pub use references::{Known, names_rule};
 pub use schema::*;
+pub use secrets::{Private, SecretsSpec, Shape, Words};
 pub use validate::is_web_link;
 
 /// The version of the rule and pack formats.

@@ -2,6 +2,7 @@
 
 use super::class::Class;
 use super::schema::{RuleSpec, is_default};
+use super::secrets::SecretsSpec;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -23,6 +24,9 @@ pub struct PackSpec {
     pub tables: BTreeMap<String, LookupTable>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub site_notes: Vec<SiteNote>,
+    /// What redaction should know beside its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub secrets: SecretsSpec,
     /// Each needs an `id`. One with the id of an earlier rule replaces it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Vec<RuleSpec>,

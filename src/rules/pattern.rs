@@ -2,7 +2,8 @@
 
 use super::literals::Literals;
 use regex::bytes::{Regex, RegexBuilder};
-use regex_syntax::hir::{Class, Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind, literal::Extractor};
+use std::collections::BTreeSet;
 
 const MAX_PATTERN_BYTES: usize = 4096;
 /// Automaton states, with counted repetitions written out. Checked without compiling, so that loading stays fast.
@@ -43,6 +44,15 @@ pub fn analyse(pattern: &str) -> Result<Analysis, String> {
     }
     let shortest_match = hir.properties().minimum_len().unwrap_or(0);
     Ok(Analysis { captures, literals: Literals::of(&hir, pattern.contains("(?i")), shortest_match })
+}
+
+/// The texts of which every match begins with one; none when they are too many.
+pub fn beginnings(pattern: &str) -> Vec<String> {
+    let hir = regex_syntax::ParserBuilder::new().unicode(false).utf8(false).build().parse(pattern);
+    let found = hir.map(|hir| Extractor::new().limit_class(8).limit_literal_len(8).extract(&hir));
+    let literals = found.iter().filter_map(|found| found.literals()).flatten();
+    let texts = literals.map(|literal| literal.as_bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+    texts.map(str::to_ascii_lowercase).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn states(hir: &Hir, captures: &mut Vec<String>) -> u64 {

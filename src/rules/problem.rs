@@ -22,7 +22,7 @@ impl Problem {
         Self { file: file.into(), line: 1, message: message.into() }
     }
 
-    pub(super) fn at_offset(file: &str, text: &str, offset: usize, message: String) -> Self {
+    pub fn at_offset(file: &str, text: &str, offset: usize, message: String) -> Self {
         let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
         Self { file: file.into(), line, message }
     }

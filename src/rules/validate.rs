@@ -27,7 +27,7 @@ impl Flaws {
         }
     }
 
-    fn pattern(&mut self, path: String, text: &str) -> Option<pattern::Analysis> {
+    pub fn pattern(&mut self, path: String, text: &str) -> Option<pattern::Analysis> {
         pattern::analyse(text).map_err(|why| self.add(path, format!("bad pattern: {why}"))).ok()
     }
 }

@@ -1,7 +1,7 @@
 //! Reads a match's facts from its line, the lines near it and its tables.
 
-use super::hit::Quote;
 use super::matching::Match;
+use super::quote::Quote;
 use super::segment::Segment;
 use crate::expr::{FactType, Table, Value};
 use crate::kb::{Captured, Rule};

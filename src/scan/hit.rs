@@ -1,6 +1,7 @@
 //! One match of a rule, with all that the diagnosis needs to know of its surroundings.
 
 use super::ci_steps::CiStep;
+use super::quote::{Excerpts, Quote};
 use crate::kb::Captured;
 use crate::text::{Author, Level, Progress, Stamp};
 use crate::trace::Frame;
@@ -12,12 +13,6 @@ pub struct Place {
     pub line: i64,
     /// Tells apart the rows and unpacked lines of one line.
     pub part: (u32, u32),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Quote {
-    pub line: i64,
-    pub text: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -80,6 +75,17 @@ impl Hit {
         if let Some(trace) = &mut self.trace {
             trace.first.line += lines;
             trace.last.line += lines;
+        }
+    }
+
+    pub fn excerpts(&mut self) -> Excerpts<'_> {
+        let (frame, frame_quote) = self.frame.as_mut().map(|(frame, quote)| (frame, quote)).unzip();
+        let frame = frame.into_iter().flat_map(|frame| [&mut frame.file].into_iter().chain(&mut frame.function));
+        let around = self.support.iter_mut().chain(&mut self.lead_in).chain(frame_quote);
+        Excerpts {
+            quotes: [&mut self.quote].into_iter().chain(around).collect(),
+            pieces: [&mut self.message].into_iter().chain(&mut self.host).chain(frame).collect(),
+            facts: self.facts.values_mut().collect(),
         }
     }
 

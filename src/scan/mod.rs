@@ -6,6 +6,7 @@ mod hit;
 mod matching;
 mod observe;
 mod passed_test;
+mod quote;
 mod result;
 mod segment;
 mod stream;
@@ -13,7 +14,8 @@ mod tail;
 mod tally;
 
 pub use ci_steps::CiStep;
-pub use hit::{Hit, Place, Quote, TracePlace};
+pub use hit::{Hit, Place, TracePlace};
+pub use quote::{Excerpts, Quote};
 pub use result::FileScan;
 pub use stream::{Layout, Part, Scanner, Tuning};
 pub use tail::{Step, Tail};

@@ -1,8 +1,9 @@
 //! Turns a match into a hit, by reading what happened before and after it.
 
-use super::hit::{Hit, Quote, TracePlace};
+use super::hit::{Hit, TracePlace};
 use super::matching::Match;
-use super::segment::{Segment, excerpt};
+use super::quote::stretch;
+use super::segment::Segment;
 use crate::rules::{Role, build_regex};
 use crate::text::{Cursor, Level, Line, Progress};
 use crate::trace::{Chain, Frame, is_plain};
@@ -37,15 +38,14 @@ impl Segment<'_> {
         let found = line.find(pattern);
         let range = found.map_or(0..0, |found| found.range());
         let quote = match found {
-            Some(found) => {
-                Quote { line: self.line_number(found.row()), text: excerpt(found.reading.text(), range.start) }
-            }
+            Some(found) => self.quote_around(found.reading.row, found.reading.text(), range.start, found.row()),
             None => self.quote(at),
         };
         let mut hit = Hit {
             place: self.place(at),
             quote,
-            message: excerpt(line.message(), range.start.saturating_sub(line.prefix.message_start())),
+            message: line.message()[stretch(line.message(), range.start.saturating_sub(line.prefix.message_start()))]
+                .into(),
             pattern: matched.pattern,
             matched_bytes: range.len(),
             rank: self.rank_of(at).or_else(|| facts.get("rank")?.to_string().parse().ok()),

@@ -1,5 +1,6 @@
 //! The scan of a file, or of a part of one.
 
+use super::quote::Excerpts;
 use super::tail::Tail;
 use super::tally::Tally;
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,29 @@ impl FileScan {
 
     pub fn was_skipped(&self) -> bool {
         self.problem.is_some() && self.bytes == 0
+    }
+
+    /// Visits all text that was taken from the log.
+    pub fn visit_excerpts(&mut self, visit: &mut dyn FnMut(Excerpts)) {
+        for tally in self.tallies.values_mut() {
+            tally
+                .first
+                .iter_mut()
+                .chain(&mut tally.earliest)
+                .chain(&mut tally.last)
+                .for_each(|hit| visit(hit.excerpts()));
+            let hosts = tally.ranks.values_mut().filter_map(|seen| seen.host.as_mut());
+            visit(Excerpts { pieces: hosts.collect(), ..Excerpts::default() });
+        }
+        for step in
+            self.tail.iter_mut().flat_map(|tail| tail.last_step.iter_mut().chain(tail.last_step_by_rank.values_mut()))
+        {
+            visit(Excerpts {
+                quotes: vec![&mut step.quote],
+                pieces: step.host.iter_mut().collect(),
+                facts: Vec::new(),
+            });
+        }
     }
 
     /// Adds the scan of the bytes that follow.

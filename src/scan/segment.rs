@@ -1,6 +1,6 @@
 //! Scans one segment: candidates from the prefilter, confirmed matches, then hits for the few that are kept.
 
-use super::hit::{Place, Quote};
+use super::hit::Place;
 use super::matching::Match;
 use super::result::FileScan;
 use super::tally::{FIRST_KEPT, LAST_KEPT, RankSeen, Tally};
@@ -13,8 +13,6 @@ use std::ops::Range;
 
 /// With more matches than this in a segment, one more example adds nothing, except where the log ends.
 const STORM: usize = 64;
-/// A quoted line is cut to about this many bytes around its match.
-const LONGEST_QUOTE: usize = 2000;
 
 pub struct Segment<'a> {
     pub kb: &'a Kb,
@@ -121,10 +119,6 @@ impl Segment<'_> {
         Place { line: self.line_number(at.row), part: (self.window.row(at.row).piece, at.part as u32) }
     }
 
-    pub fn quote(&self, at: Cursor) -> Quote {
-        Quote { line: self.line_number(at.row), text: excerpt(self.window.line(at).text(), 0) }
-    }
-
     /// A bare number counts as a rank only where most lines carry one.
     pub fn rank_of(&self, at: Cursor) -> Option<u32> {
         let prefix = &self.window.line(at).prefix;
@@ -134,14 +128,4 @@ impl Segment<'_> {
         };
         prefix.rank.filter(|_| !prefix.rank_is_bare || labelled())
     }
-}
-
-/// The text, or the stretch of it around `focus` with an ellipsis where it is cut.
-pub fn excerpt(text: &str, focus: usize) -> String {
-    if text.len() <= LONGEST_QUOTE {
-        return text.into();
-    }
-    let start = text.floor_char_boundary(focus.saturating_sub(LONGEST_QUOTE / 10));
-    let end = text.floor_char_boundary(start + LONGEST_QUOTE);
-    format!("{}{}{}", if start > 0 { "…" } else { "" }, &text[start..end], if end < text.len() { "…" } else { "" })
 }

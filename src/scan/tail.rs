@@ -1,6 +1,6 @@
 //! How a log ends, which is all there is to read when a job hangs or its node dies.
 
-use super::hit::Quote;
+use super::quote::Quote;
 use super::segment::Segment;
 use crate::text::{Progress, Stamp};
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,6 @@ const LINES_TO_FIRST_STEP: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tail {
-    pub last_line: Quote,
     pub last_time: Option<(Stamp, String)>,
     pub last_step: Option<Step>,
     /// Lines with a message after the last step.
@@ -31,15 +30,9 @@ pub struct Step {
 
 impl Tail {
     pub fn read(segment: &Segment) -> Option<Self> {
-        let (last, _) = segment.window.latest_first().next()?;
-        let last_line = segment.quote(last);
-        let mut tail = Self {
-            last_line,
-            last_time: None,
-            last_step: None,
-            lines_after_step: 0,
-            last_step_by_rank: BTreeMap::new(),
-        };
+        segment.window.latest_first().next()?;
+        let mut tail =
+            Self { last_time: None, last_step: None, lines_after_step: 0, last_step_by_rank: BTreeMap::new() };
         for (read, (at, line)) in segment.window.latest_first().take(LINES_READ).enumerate() {
             tail.last_time = tail.last_time.take().or_else(|| line.prefix.time.zip(line.time_text().map(String::from)));
             let new_rank = line.prefix.rank.filter(|rank| !tail.last_step_by_rank.contains_key(rank));
@@ -63,7 +56,6 @@ impl Tail {
     }
 
     pub fn shift(&mut self, lines: i64) {
-        self.last_line.line += lines;
         self.last_step.iter_mut().chain(self.last_step_by_rank.values_mut()).for_each(|step| step.quote.line += lines);
     }
 }

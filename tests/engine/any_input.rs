@@ -45,10 +45,10 @@ fn damaged_logs_give_reports_whose_evidence_exists_and_is_printable() {
     let mut rng = Rng::with_seed(4);
     let samples = SOURCES.1.rules.iter().flat_map(|rule| &rule.spec.samples).map(|sample| sample.log.clone());
     for log in samples.chain(captured("failing").into_iter().map(|(_, log)| log)) {
-        let report = report(mutate(log.as_bytes(), &mut rng));
+        let report = crate::support::redacted_report(&mutate(log.as_bytes(), &mut rng));
         let mut lines = report.findings.iter().flat_map(|finding| &finding.evidence).map(|evidence| evidence.line);
         assert!(lines.all(|line| (1..=report.files[0].lines).contains(&line)));
-        let text = Outcome::Incident(report).redacted().0.render(Form::Markdown);
+        let text = Outcome::Incident(report).render(Form::Markdown);
         assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'));
     }
 }

@@ -128,19 +128,6 @@ fn a_large_file_read_by_threads_gives_the_report_of_a_pipe() {
 }
 
 #[test]
-fn markdown_is_redacted_unless_told_otherwise() {
-    let folder = folder(&[("bad", &format!("{QUOTA}: '/home/marta/run'"))]);
-    for (options, shows_name) in [
-        (&["--markdown"][..], false),
-        (&["--markdown", "--no-redact"], true),
-        (&["--json"], true),
-        (&["--json", "--redact"], false),
-    ] {
-        assert_eq!(run(&folder, &[options, &["bad"]].concat()).out.contains("marta"), shows_name, "{options:?}");
-    }
-}
-
-#[test]
 fn each_groups_jobs_by_cause_and_host() {
     let on = |host: &str| format!("{host}: {QUOTA}");
     let folder = folder(&[

@@ -10,6 +10,7 @@ mod mangling;
 mod memory;
 mod packs;
 mod reasoning;
+mod redaction;
 mod scanning;
 mod stored_formats;
 mod support;

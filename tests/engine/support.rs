@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 use whyfail::diagnose::diagnose;
 use whyfail::kb::{Kb, Packs};
 use whyfail::lang::Lang;
+use whyfail::redact::{Redaction, redact_scans};
 use whyfail::report::Report;
 use whyfail::rules::{CompiledPack, RuleFile};
 use whyfail::scan::Scanner;
@@ -44,6 +45,12 @@ pub fn captured(kind: &str) -> Vec<(String, String)> {
 
 pub fn report(log: impl AsRef<[u8]>) -> Report {
     diagnose(&KB, &[Scanner::new(&KB).scan("job.log", &mut log.as_ref())], Lang::En)
+}
+
+pub fn redacted_report(log: &(impl AsRef<[u8]> + ?Sized)) -> Report {
+    let mut scans = [Scanner::new(&KB).scan("job.log", &mut log.as_ref())];
+    redact_scans(&KB, &mut scans, Redaction::Everything);
+    diagnose(&KB, &scans, Lang::En)
 }
 
 pub fn report_of_files(files: &[(&str, &str)]) -> Report {

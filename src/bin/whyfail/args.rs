@@ -3,6 +3,7 @@
 use clap::{Parser, Subcommand};
 use std::path::PathBuf;
 use whyfail::lang::Lang;
+use whyfail::redact::Redaction;
 
 /// Names the root cause in a failed job's log.
 #[derive(Parser)]
@@ -25,11 +26,11 @@ pub struct Args {
     #[arg(long, conflicts_with = "json")]
     pub markdown: bool,
 
-    /// Replace secrets and personal data in any form of output
+    /// Replace user names, e-mail and IP addresses in any form of output, as secrets always are
     #[arg(long)]
     pub redact: bool,
 
-    /// Keep secrets and personal data in Markdown
+    /// Replace nothing, not even secrets
     #[arg(long, conflicts_with = "redact")]
     pub no_redact: bool,
 
@@ -48,6 +49,16 @@ pub struct Args {
     /// The language of the report
     #[arg(long, value_enum, default_value_t, global = true)]
     pub lang: Lang,
+}
+
+impl Args {
+    pub fn redaction(&self) -> Redaction {
+        match (self.no_redact, self.redact || self.markdown) {
+            (true, _) => Redaction::Nothing,
+            (_, true) => Redaction::Everything,
+            _ => Redaction::Secrets,
+        }
+    }
 }
 
 #[derive(Subcommand)]

@@ -4,6 +4,7 @@ use crate::args::Args;
 use crate::{Exit, UNREADABLE, inputs, packs, terminal};
 use std::io::IsTerminal;
 use whyfail::diagnose::{diagnose, diagnose_each};
+use whyfail::redact::redact_scans;
 use whyfail::report::{Form, Outcome, Verdict};
 use whyfail::scan::FileScan;
 
@@ -14,7 +15,7 @@ pub fn run(args: &Args) -> Result<Exit, String> {
     // The process ends with this command, and freeing every rule first would be a tenth of a short run.
     let kb = std::mem::ManuallyDrop::new(packs::knowledge(args)?);
     let standard_input = ["-".into()];
-    let scans = inputs::scan(&kb, if args.files.is_empty() { &standard_input } else { &args.files });
+    let mut scans = inputs::scan(&kb, if args.files.is_empty() { &standard_input } else { &args.files });
     if scans.iter().all(FileScan::was_skipped) {
         return Err(diagnose(&kb, &scans, args.lang).notices.join("\n"));
     }
@@ -23,6 +24,7 @@ pub fn run(args: &Args) -> Result<Exit, String> {
         scan.name == inputs::STANDARD_INPUT || args.files.iter().any(|path| path.to_string_lossy() == scan.name)
     };
     let incomplete = scans.iter().any(|scan| scan.problem.is_some() && (is_named(scan) || !scan.was_skipped()));
+    redact_scans(&kb, &mut scans, args.redaction());
     let outcome = if args.each {
         Outcome::Jobs(diagnose_each(&kb, scans, args.lang))
     } else {
@@ -32,7 +34,6 @@ pub fn run(args: &Args) -> Result<Exit, String> {
         Outcome::Incident(report) => report.verdict != Verdict::Clean,
         Outcome::Jobs(triage) => triage.any_failed(),
     };
-    let outcome = if args.redact || args.markdown && !args.no_redact { outcome.redacted().0 } else { outcome };
     let text = match &outcome {
         _ if args.json => outcome.render(Form::Json),
         _ if args.markdown => outcome.render(Form::Markdown),

@@ -3,7 +3,8 @@
 use crate::args::Args;
 use crate::{Exit, packs};
 use std::path::Path;
-use whyfail::kb::Packs;
+use whyfail::kb::{Kb, Packs};
+use whyfail::redact::redact_pack;
 use whyfail::site::Site;
 
 fn write(path: &Path, text: &str) -> Result<(), String> {
@@ -60,6 +61,8 @@ pub fn host(
         site.packs.retain(|earlier| earlier.name != source.name);
         site.packs.push(source);
     }
+    let kb = Kb::new(known);
+    site.packs.iter_mut().for_each(|pack| redact_pack(&kb, &mut pack.files));
     write(output, &site.built_into(&text)?)?;
     let names: Vec<_> = site.packs.iter().map(|pack| pack.name.as_str()).collect();
     Ok(Exit::success(whyfail::report::printable(&format!(

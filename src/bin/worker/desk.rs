@@ -9,6 +9,7 @@ use whyfail::import::{Gathered, Gatherer, PackSource};
 use whyfail::kb::{Kb, Packs};
 use whyfail::lang::Lang;
 use whyfail::protocol::{PackInfo, Request, Response};
+use whyfail::redact::{Redaction, count_placeholders, redact_pack, redact_scans};
 use whyfail::report::Outcome;
 use whyfail::rules::{Problem, RuleFile};
 use whyfail::{catalogue, source};
@@ -42,11 +43,17 @@ impl Desk {
             Request::Scan { names, part } => return scanning::scan(&self.kb, &names, part, call),
             Request::JoinParts => return scanning::join_parts(call),
             Request::Share { lang, each, form, redact } => {
-                let outcome = self.diagnose(lang, each, call)?;
-                let (outcome, redacted) = if redact { outcome.redacted() } else { (outcome, 0) };
-                return Ok((Response::Shared { redacted }, vec![outcome.render(form)]));
+                let redaction = if redact { Redaction::Everything } else { Redaction::Nothing };
+                let text = self.diagnose(lang, each, redaction, call)?.render(form);
+                return Ok((Response::Shared { redacted: count_placeholders(&text) }, vec![text]));
             }
-            Request::Diagnose { lang, each } => Response::Diagnosed(self.diagnose(lang, each, call)?.into()),
+            Request::Diagnose { lang, each } => {
+                Response::Diagnosed(self.diagnose(lang, each, Redaction::Secrets, call)?.into())
+            }
+            Request::RedactSamples(mut files) => {
+                files.iter_mut().for_each(|files| redact_pack(&self.kb, files));
+                Response::Redacted(files)
+            }
             Request::UsePacks(sources) => self.use_packs(sources),
             Request::ReadPack { root, names, keep_loose } => {
                 Response::Pack(self.read_pack(&root, &names, keep_loose, call).map(|read| (read.source, read.import)))
@@ -62,7 +69,7 @@ impl Desk {
             Request::Search { from, filter } => self.viewed()?.search(from, &filter)?,
             Request::Catalogue { query, lang } => Response::Listings(catalogue::search(&self.kb, &query, lang)),
             Request::Article { id, lang } => Response::Article(catalogue::article(&self.kb, &id, lang).map(Box::new)),
-            Request::ProposeRule { line } => Response::Draft(propose_rule(&line)),
+            Request::ProposeRule { line } => Response::Draft(propose_rule(&self.kb, &line)),
             Request::TryRule { file, line, lang } => self.try_rule(file, line, lang)?,
         };
         Ok((response, Vec::new()))
@@ -72,11 +79,12 @@ impl Desk {
         self.viewed.as_mut().ok_or_else(|| "no file is open".into())
     }
 
-    fn diagnose(&self, lang: Lang, each: bool, call: &Call) -> Result<Outcome, String> {
+    fn diagnose(&self, lang: Lang, each: bool, redaction: Redaction, call: &Call) -> Result<Outcome, String> {
         let mut scans = Vec::new();
         for text in call.texts() {
             scans.extend(scanning::decode(&text)?);
         }
+        redact_scans(&self.kb, &mut scans, redaction);
         Ok(if each {
             Outcome::Jobs(diagnose_each(&self.kb, scans, lang))
         } else {

@@ -1,7 +1,7 @@
 //! The packs in use: those built into this copy of the page, those loaded, and the user's own rules.
 
 use super::{app, storage};
-use crate::browser::field;
+use crate::browser::{download, field};
 use crate::intake::Named;
 use gloo::utils::{document, window};
 use leptos::prelude::*;
@@ -229,13 +229,36 @@ impl Library {
         Ok(self.shelve(Origin::OwnRule, PackSource { name, files: vec![draft.file()] }))
     }
 
+    async fn with_samples_redacted(packs: Vec<Vec<RuleFile>>) -> Result<Vec<Vec<RuleFile>>, String> {
+        match app().engine.call(Request::RedactSamples(packs), &[], &[]).await? {
+            (Response::Redacted(packs), _) => Ok(packs),
+            _ => Err(t!(
+                "The samples could not be redacted, so nothing was saved.",
+                "样例未能脱敏，因此未保存任何内容。"
+            )),
+        }
+    }
+
+    pub async fn export(self, file: RuleFile) {
+        match Self::with_samples_redacted(vec![vec![file]]).await {
+            Ok(packs) => {
+                for file in packs.concat() {
+                    let _ = download(file.path.rsplit('/').next().unwrap_or_default(), &file.text);
+                }
+            }
+            Err(why) => app().alert(why),
+        }
+    }
+
     /// This page with the packs that work built in.
-    pub fn hosted_page(self, site_name: &str) -> Result<String, String> {
+    pub async fn hosted_page(self, site_name: &str) -> Result<String, String> {
         let mut packs: Vec<PackSource> = Vec::new();
         for item in self.items.get_untracked().iter().filter(|item| !matches!(item.state, Some(Err(_)))) {
             packs.retain(|earlier| earlier.name != item.source.name);
             packs.push(PackSource::clone(&item.source));
         }
+        let redacted = Self::with_samples_redacted(packs.iter().map(|pack| pack.files.clone()).collect()).await?;
+        packs.iter_mut().zip(redacted).for_each(|(pack, files)| pack.files = files);
         Site::new(site_name.trim(), packs).built_into(&crate::browser::pristine_page())
     }
 }

@@ -2,7 +2,6 @@
 
 use super::controls::{button, section};
 use super::packs::unsaved_notice;
-use crate::browser::download;
 use crate::state::{Route, app, lang};
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -49,8 +48,7 @@ pub fn editor() -> AnyView {
         Ok(false) => notice.set(Some(unsaved_notice())),
         Err(why) => notice.set(Some(why)),
     };
-    let export =
-        move || file.with_untracked(|file| _ = download(file.path.rsplit('/').next().unwrap_or_default(), &file.text));
+    let export = move || spawn_local(library.export(file.get_untracked()));
     let lines = move || draft.with(|draft| draft.text.split('\n').count());
     let gutter = move || {
         let is_wrong =
@@ -77,7 +75,7 @@ pub fn editor() -> AnyView {
                 <button type="button" class="primary" disabled=move || !is_valid() on:click=save>{t!("Save and use", "保存并启用")}</button>
                 {button("", t!("Download", "下载"), export)}
             </div>
-            <p class="muted">{t!("The sample is saved with the rule, and goes wherever the rule goes: take anything private out of it.", "样例会随规则一起保存和分发，请删除其中的私密内容。")}</p>
+            <p class="muted">{t!("The sample goes wherever the rule goes. Secrets, user names and addresses in it are replaced; take out anything else that is private.", "样例会随规则一起分发。其中的机密、用户名和地址会被替换；其他私密内容请自行删除。")}</p>
             <details>
                 <summary>{t!("What a rule can say", "规则可以包含什么")}</summary>
                 <p>{t!("A pattern is a regex for one line. Name a part with (?<size>\\S+) and use it in any text as {{{{size}}}}. Set role = \"harmless\" for a line that only looks bad, and actor = \"operator\" when the user cannot fix it.", "模式是针对单行的正则表达式。用 (?<size>\\S+) 为某部分命名，即可在文本中以 {{{{size}}}} 引用。看似严重实则无害的行请设 role = \"harmless\"；用户无法自行解决时请设 actor = \"operator\"。")}</p>
@@ -94,7 +92,8 @@ fn feedback(trial: &Trial) -> AnyView {
         t!("Line {line}: {message}", "第 {line} 行：{message}").into_any()
     });
     let matches = trial.matches.iter().map(|quote| {
-        view! { <div class="evidence"><span>{quote.line}</span><samp>{printable(&quote.text)}</samp></div> }.into_any()
+        view! { <div class="evidence"><span>{quote.line}</span><samp>{printable(&quote.shown())}</samp></div> }
+            .into_any()
     });
     let count = trial.count;
     let no_match = (count == 0 && trial.errors.is_empty())

@@ -16,9 +16,13 @@ pub fn packs() -> AnyView {
     };
     let load = move |files| spawn_local(library.load(files));
     let site_name = RwSignal::new(library.site_name.get_untracked());
-    let save_page = move || match library.hosted_page(&site_name.get_untracked()) {
-        Ok(page) => _ = download("whyfail.html", &page),
-        Err(why) => app().alert(why),
+    let save_page = move || {
+        spawn_local(async move {
+            match library.hosted_page(&site_name.get_untracked()).await {
+                Ok(page) => _ = download("whyfail.html", &page),
+                Err(why) => app().alert(why),
+            }
+        })
     };
     let new_rule = move || spawn_local(library.propose("replace this with the message".into(), None));
     view! {
@@ -43,7 +47,7 @@ pub fn packs() -> AnyView {
             </section>
             <section class="card">
                 <h2>{t!("Host it", "内部部署")}</h2>
-                <p>{t!("Save this page as one file with the rules and packs above built in, their samples included. It holds nothing else of an open log. Put it on any web server or file share.", "将本页连同上面的规则和规则包（含其样例）保存为单个文件，除此之外不含任何日志内容。可放到任意 Web 服务器或文件共享上。")}</p>
+                <p>{t!("Save this page as one file with the rules and packs above built in. Their samples are redacted, and it holds nothing else of an open log. Put it on any web server or file share.", "将本页连同上面的规则和规则包（样例已脱敏）保存为单个文件，除此之外不含任何日志内容。可放到任意 Web 服务器或文件共享上。")}</p>
                 <div class="row">
                     <label class="check">{t!("Site name", "站点名称")} <input type="text" bind:value=site_name /></label>
                     {button("primary", t!("Save the page", "保存页面"), save_page)}
@@ -65,9 +69,7 @@ fn item(item: &Shelved) -> impl IntoView + use<> {
     let built_in = (origin == Origin::Site).then(|| t!("Built into this page", "内置于本页"));
     let (to_edit, to_save, to_remove) = (source.clone(), source.clone(), source.clone());
     let edit = move || library.edit(&to_edit.name, &to_edit.files[0].text);
-    let save = move || {
-        to_save.files.iter().for_each(|file| _ = download(file.path.rsplit('/').next().unwrap_or_default(), &file.text))
-    };
+    let save = move || spawn_local(library.export(to_save.files[0].clone()));
     let remove = move || {
         let name = &to_remove.name;
         if origin == Origin::Pack

@@ -1,0 +1,48 @@
+//! Redacts all that a scan took from a log.
+
+use super::replacer::{Replacer, Style};
+use super::{Finder, Redaction, Spot};
+use crate::expr::Value;
+use crate::kb::Kb;
+use crate::scan::{Excerpts, FileScan, Quote};
+
+/// The scans are those of one report, so that a value has one placeholder in all of it.
+pub fn redact_scans(kb: &Kb, scans: &mut [FileScan], redaction: Redaction) {
+    if redaction == Redaction::Nothing {
+        return;
+    }
+    let mut texts = Vec::new();
+    for scan in &mut *scans {
+        texts.push(scan.name.clone());
+        scan.visit_excerpts(&mut |excerpts| texts.extend(excerpts.quotes.iter().map(|quote| quote.in_context().0)));
+    }
+    let mut replacer = Replacer::new(Finder::new(kb, redaction), Style::Placeholder, texts.into_iter());
+    for scan in scans {
+        scan.visit_excerpts(&mut |excerpts| redact_excerpts(&mut replacer, excerpts));
+        // For its own reader a file keeps the name by which to open it.
+        if redaction == Redaction::Everything {
+            scan.name = replacer.whole(&scan.name);
+            scan.problem = scan.problem.as_ref().map(|problem| replacer.whole(problem));
+        }
+    }
+}
+
+fn redact_excerpts(replacer: &mut Replacer, Excerpts { quotes, pieces, facts }: Excerpts) {
+    let mut lines: Vec<(String, Vec<Spot>)> = Vec::new();
+    for quote in quotes {
+        let (line, shown) = quote.in_context();
+        let spots = replacer.spots(&line);
+        *quote =
+            Quote { text: replacer.part(&line, &spots, shown), before: String::new(), after: String::new(), ..*quote };
+        lines.push((line, spots));
+    }
+    let mut redact = |piece: &mut String| *piece = replacer.piece(piece, &lines);
+    pieces.into_iter().for_each(&mut redact);
+    for fact in facts {
+        match fact {
+            Value::Text(text) | Value::Version(text) => redact(text),
+            Value::Table(table) => table.rows.iter_mut().for_each(|row| redact(&mut row.label)),
+            _ => {}
+        }
+    }
+}

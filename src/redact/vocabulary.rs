@@ -1,0 +1,34 @@
+//! Tells the words of tools from the names of people and from passwords.
+
+use crate::kb::Kb;
+use crate::rules::Words;
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
+
+pub struct Vocabulary<'a> {
+    kb: &'a Kb,
+    pub words: &'a Words,
+    of_rules: OnceCell<FxHashSet<String>>,
+}
+
+pub fn lists(list: &[String], word: &str) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn new(kb: &'a Kb) -> Self {
+        Self { kb, words: &kb.secrets.words, of_rules: OnceCell::new() }
+    }
+
+    /// Whether logs use the word in its own right. The rules' patterns are the dictionary.
+    pub fn is_common(&self, word: &str) -> bool {
+        let of_rules = || {
+            let words = self.kb.literals().flat_map(|text| text.split(|c: char| !c.is_ascii_alphabetic()));
+            words.filter(|word| word.len() > 1).map(str::to_ascii_lowercase).collect()
+        };
+        lists(&self.words.folders, word)
+            || lists(&self.words.accounts, word)
+            || word.bytes().all(|byte| byte.is_ascii_alphabetic())
+                && self.of_rules.get_or_init(of_rules).contains(&word.to_ascii_lowercase())
+    }
+}
