@@ -20,10 +20,12 @@ pub fn find(text: &str, vocabulary: &Vocabulary) -> Vec<Spot> {
         // A compiler's flag is joined to its path: `-I/home/…`.
         let is_absolute = whole.starts_with(['/', '\\', '-']) || whole.starts_with("../");
         let first = owner(&folders, is_absolute, vocabulary);
-        let owners = first
-            .into_iter()
-            .chain(first.and_then(|first| member(&folders, first, vocabulary)))
-            .chain(owner_by_content(&folders, vocabulary));
+        let member = first.and_then(|first| member(&folders, first, vocabulary));
+        // An automounter puts the homes deep inside another layout.
+        let inner_home =
+            first.and_then(|first| Some(first + folders[first..].iter().rposition(|folder| *folder == "home")?));
+        let inner = inner_home.and_then(|home| Some(home + owner(&folders[home..], true, vocabulary)?));
+        let owners = [first, member, inner, owner_by_content(&folders, vocabulary)].into_iter().flatten();
         for at in owners {
             let range = path.start + places[at].start..path.start + places[at].end;
             found.push(Spot { range: with_spaces(text, range), kind: Private::User });
@@ -82,9 +84,12 @@ fn owner(folders: &[&str], is_absolute: bool, vocabulary: &Vocabulary) -> Option
 fn member(folders: &[&str], group: usize, vocabulary: &Vocabulary) -> Option<usize> {
     let at = (group + 1..folders.len()).find(|at| !is_bucket(folders[*at]))?;
     let letters = folders[at].trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_login =
-        !letters.is_empty() && letters.bytes().all(|byte| byte.is_ascii_lowercase()) && !vocabulary.is_common(letters);
-    (is_login && (at > group + 1 || folders[at].len() >= letters.len() + 3)).then_some(at)
+    let is_word = !letters.is_empty() && letters.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_numbered = folders[at].len() >= letters.len() + 3;
+    // Logins seldom have a hyphen, and allocations often do.
+    let is_allocation = folders[group].contains('-') && is_one_of(&vocabulary.words.workspaces, folders[group - 1]);
+    let is_common = letters.len() > 2 && vocabulary.is_common(letters);
+    (is_word && !is_common && (at > group + 1 || is_numbered || is_allocation)).then_some(at)
 }
 
 fn is_bucket(folder: &str) -> bool {
