@@ -9,7 +9,7 @@ pub use packs::Packs;
 pub use rule::Rule;
 
 use crate::prefilter::Prefilter;
-use crate::rules::{Contents, DANGER_TABLE, Dangers, LookupRow, Outline, SiteNote, names_rule};
+use crate::rules::{Contents, DANGER_TABLE, Dangers, LookupRow, Outline, SecretsSpec, SiteNote, names_rule};
 use crate::text::Pattern;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
@@ -25,6 +25,7 @@ pub struct Kb {
     /// Kept apart from `tables`, where a pack could replace a row.
     danger_rows: Vec<LookupRow>,
     dangers: OnceLock<Dangers>,
+    pub secrets: SecretsSpec,
 }
 
 impl Kb {
@@ -35,6 +36,7 @@ impl Kb {
     pub fn new(packs: Packs) -> Self {
         let (mut by_id, mut tables, mut site_notes) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
         let mut danger_rows = Vec::new();
+        let mut secrets = SecretsSpec::default();
         for (Contents { spec, outlines }, rules) in packs.layers() {
             by_id.retain(|id: &String, _| !spec.disable.iter().any(|reference| names_rule(reference, id)));
             for (outline, rule) in outlines.into_iter().zip(rules) {
@@ -48,6 +50,7 @@ impl Kb {
                 tables.entry(name).or_insert_with(BTreeMap::new).extend(table.rows);
             }
             site_notes.extend(spec.site_notes);
+            secrets.extend(spec.secrets);
         }
         let rules: Vec<_> = by_id.into_values().collect();
         let outline = |at: usize| -> &Outline { &rules[at].0 };
@@ -55,7 +58,7 @@ impl Kb {
             (0..rules.len()).flat_map(|at| (0..outline(at).literals.len()).map(move |n| (at, n))).collect();
         patterns.sort_by_key(|(rule, _)| outline(*rule).bluntness);
         let prefilter = Prefilter::new(patterns.iter().map(|(rule, pattern)| &outline(*rule).literals[*pattern]));
-        Self { rules, patterns, prefilter, tables, site_notes, danger_rows, dangers: OnceLock::new() }
+        Self { rules, patterns, prefilter, tables, site_notes, secrets, danger_rows, dangers: OnceLock::new() }
     }
 
     pub fn rule(&self, position: usize) -> &Rule {

@@ -11,6 +11,7 @@ mod pattern;
 mod problem;
 mod references;
 mod schema;
+mod secrets;
 mod validate;
 
 pub use class::Class;
@@ -23,6 +24,7 @@ pub use pattern::{analyse as analyse_pattern, build_regex};
 pub use problem::{Flaw, Problem};
 pub use references::{Known, names_rule};
 pub use schema::*;
+pub use secrets::{Private, SecretsSpec, Shape, Words};
 pub use validate::is_web_link;
 
 /// The version of the rule and pack formats.
