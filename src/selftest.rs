@@ -7,7 +7,8 @@ use crate::lang::Lang;
 use crate::redact::{Finder, Redaction};
 use crate::report::{Finding, Report, Verdict};
 use crate::rules::{
-    CompiledPack, CompiledRule, DANGER_TABLE, Dangers, Flaw, Problem, Role, RuleFile, Sample, Shape, rash_steps,
+    CompiledPack, CompiledRule, DANGER_TABLE, Dangers, Event, Flaw, MarkSpec, Problem, Role, RuleFile, Sample, Shape,
+    rash_steps,
 };
 use crate::scan::{FileScan, Scanner};
 use crate::text::{self, Window};
@@ -18,7 +19,32 @@ pub fn test_pack(kb: &Kb, pack: &CompiledPack, files: &[RuleFile]) -> Vec<Proble
         let flaws = kb.position(&rule.spec.id).map(|position| test_rule(kb, position)).unwrap_or_default();
         flaws.into_iter().map(|flaw| rule.locate(files, flaw)).collect::<Vec<_>>()
     };
-    pack.rules.iter().flat_map(test).chain(test_shapes(kb, &pack.spec.secrets.shapes, files)).collect()
+    let shapes = test_shapes(kb, &pack.spec.secrets.shapes, files);
+    pack.rules.iter().flat_map(test).chain(shapes).chain(test_marks(kb, &pack.spec.marks, files)).collect()
+}
+
+/// A mistake at the first place where the pack's files hold `text`.
+fn problem_at(files: &[RuleFile], text: &str, message: String) -> Option<Problem> {
+    let (file, at) =
+        files.iter().find_map(|file| Some((file, file.text.find(text)?))).or(files.first().zip(Some(0)))?;
+    Some(Problem::at_offset(&file.path, &file.text, at, message))
+}
+
+/// Among all marks, a sample must be read as its own event.
+fn test_marks(kb: &Kb, marks: &[MarkSpec], files: &[RuleFile]) -> Vec<Problem> {
+    let test = |mark: &MarkSpec, sample: &String| {
+        let scan = Scanner::new(kb).scan_text("sample", sample);
+        let is_read = match mark.event {
+            Event::Aside => scan.tail.is_none_or(|tail| tail.lines.is_empty()),
+            Event::Serving => scan.tail.is_some_and(|tail| !tail.served.is_empty()),
+            _ => scan
+                .marks
+                .iter()
+                .any(|found| found.event == mark.event && mark.state.is_none_or(|state| found.status == Some(state))),
+        };
+        (!is_read).then(|| problem_at(files, &mark.pattern, format!("`{sample}` is not read as this mark")))?
+    };
+    marks.iter().flat_map(|mark| mark.samples.iter().filter_map(|sample| test(mark, sample))).collect()
 }
 
 /// A shape's sample has marks around exactly what redaction must replace.
@@ -26,11 +52,8 @@ fn test_shapes(kb: &Kb, shapes: &[Shape], files: &[RuleFile]) -> Vec<Problem> {
     let finder = Finder::new(kb, Redaction::Everything);
     let test = |shape: &Shape, sample: &String| {
         let marked = finder.marked(&sample.replace(['«', '»'], ""));
-        let (file, at) =
-            files.iter().find_map(|file| Some((file, file.text.find(&shape.name)?))).or(files.first().zip(Some(0)))?;
-        (marked != *sample).then(|| {
-            Problem::at_offset(&file.path, &file.text, at, format!("redaction replaces {marked}, not {sample}"))
-        })
+        (marked != *sample)
+            .then(|| problem_at(files, &shape.name, format!("redaction replaces {marked}, not {sample}")))?
     };
     shapes.iter().flat_map(|shape| shape.samples.iter().filter_map(|sample| test(shape, sample))).collect()
 }

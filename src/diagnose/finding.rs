@@ -1,35 +1,33 @@
 //! Writes the finding for an entry: its advice, its evidence, and where and how often it happened.
 
 use super::advice;
-use super::context::Context;
 use super::phrase::search_phrase;
-use super::reason::Reason;
-use super::signal::Signal;
-use super::standing::Entry;
 use crate::expr::Value;
+use crate::judge::{Candidate, Case, Context, Entry, Reason};
 use crate::kb::{Facts, Kb};
 use crate::lang::Lang;
 use crate::report::{Evidence, Finding, RankMark, Standing};
-use crate::rules::Role;
-use crate::scan::{FileScan, Quote};
+use crate::scan::Quote;
 use std::collections::BTreeMap;
+
+/// Of an unknown message, in a headline.
+const LONGEST_MESSAGE: usize = 110;
+/// The lines before a wrapper that stands alone.
+const LEAD_IN: usize = 3;
 
 pub struct Writer<'s, 'a> {
     pub kb: &'a Kb,
-    pub scans: &'a [FileScan],
-    pub signals: &'s [Signal<'a>],
+    pub case: &'s Case<'a>,
     pub lang: Lang,
 }
 
 impl Writer<'_, '_> {
     pub fn write(&self, entry: &Entry) -> Finding {
-        let (signal, hit) = (entry.signal, entry.signal.hit);
-        // Each guess stands for its own line, not for every line with an error word.
-        let is_guess = signal.role == Role::Suspect && entry.standing == Standing::Suspect;
-        let tallies = self.scans.iter().filter_map(|scan| scan.tallies.get(&signal.position));
-        let count = if is_guess { 1 } else { tallies.map(|tally| tally.count).sum() };
-        let rank = hit.rank.or_else(|| self.rank_in_name(signal.file));
-        let ranks = if is_guess { Vec::new() } else { self.ranks(signal, rank) };
+        let (candidate, hit, is_guess) = (entry.candidate, entry.candidate.hit, entry.is_guess());
+        let tallies = self.case.scans.iter().filter_map(|scan| scan.tallies.get(&candidate.position));
+        let count = if is_guess { candidate.repeats } else { tallies.map(|tally| tally.count).sum() };
+        let rank = hit.rank.or_else(|| self.rank_in_name(candidate.file));
+        let ranks = if is_guess { Vec::new() } else { self.ranks(candidate, rank) };
         let step = hit.progress.filter(|progress| !progress.counts_epochs).map(|progress| progress.step);
         let time = hit.time.as_ref().map(|(_, text)| text.clone());
 
@@ -42,26 +40,29 @@ impl Writer<'_, '_> {
             ("time", time.clone().map(Value::Text)),
         ];
         let joined_facts = entry.joined.iter().flat_map(|joined| joined.hit.facts.clone());
-        let captured = joined_facts.chain(hit.facts.clone()).collect();
+        let message = is_guess.then(|| ("message".to_string(), Value::Text(shortened(&hit.message))));
+        let captured = message.into_iter().chain(joined_facts).chain(hit.facts.clone()).collect();
         let built_in = built_in.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-        let context = Context::new(self.kb, self.signals, Some(signal), built_in);
-        let facts = Facts::new(self.kb, signal.rule, &captured, Some(&context));
-        let from_rule = advice::render(self.kb, signal.rule, &facts, self.lang);
+        let context = Context::new(self.kb, &self.case.candidates, Some(candidate), built_in);
+        let facts = Facts::new(self.kb, candidate.rule, &captured, Some(&context));
+        let from_rule = advice::render(self.kb, candidate.rule, &facts, self.lang);
 
         // With nothing but a wrapper to show, what the program said last is the best lead.
-        let lead_in = hit.lead_in.iter().filter(|_| entry.reason == Reason::OnlyWrapper);
+        let lead_in =
+            hit.lead_in.iter().take(LEAD_IN).map(|said| &said.quote).filter(|_| entry.reason == Reason::OnlyWrapper);
         let frame = hit.frame.as_ref().map(|(_, quote)| quote);
-        let own = hit.support.iter().chain(lead_in).chain(frame).map(|quote| (signal.file, quote));
+        let own = hit.support.iter().chain(lead_in).chain(frame).map(|quote| (candidate.file, quote));
         let others = entry.joined.iter().copied().chain(context.measured()).map(|other| (other.file, &other.hit.quote));
         let mut quotes: Vec<_> = own.chain(others).collect();
-        quotes.sort_by_key(|(file, quote)| (*file != signal.file, *file, quote.line));
-        quotes.dedup();
-        quotes.retain(|(file, quote)| (*file, *quote) != (signal.file, &hit.quote));
-        let quotes = [(signal.file, &hit.quote)].into_iter().chain(quotes);
+        quotes.sort_by_key(|(file, quote)| (*file != candidate.file, *file, quote.line));
+        quotes.dedup_by_key(|(file, quote)| (*file, quote.line, &quote.text));
+        quotes.retain(|(file, quote)| (*file, *quote) != (candidate.file, &hit.quote));
+        let quotes = [(candidate.file, &hit.quote)].into_iter().chain(quotes);
         Finding {
             role: entry.standing,
+            class: entry.class,
             confidence: entry.confidence,
-            reason: entry.reason.text(self.lang).into(),
+            reason: entry.reason.text(self.lang),
             evidence: quotes.map(|(file, quote)| self.evidence(file, quote)).collect(),
             count,
             rank,
@@ -69,8 +70,8 @@ impl Writer<'_, '_> {
             time,
             step,
             ranks,
-            location: [signal].iter().chain(&entry.joined).find_map(|one| Some(one.hit.frame.as_ref()?.0.clone())),
-            search: (is_guess || signal.is_vague() && entry.standing == Standing::Cause)
+            location: [candidate].iter().chain(&entry.joined).find_map(|one| Some(one.hit.frame.as_ref()?.0.clone())),
+            search: (is_guess || candidate.is_vague() && entry.standing == Standing::Cause)
                 .then(|| search_phrase(&hit.message))
                 .filter(|phrase| !phrase.is_empty()),
             ..from_rule
@@ -78,24 +79,24 @@ impl Writer<'_, '_> {
     }
 
     pub fn evidence(&self, file: usize, quote: &Quote) -> Evidence {
-        Evidence { file: self.scans[file].name.clone(), line: quote.line.max(1) as u64, text: quote.shown() }
+        Evidence { file: self.case.scans[file].name.clone(), line: quote.line.max(1) as u64, text: quote.shown() }
     }
 
     /// The number after "rank" in a file's name, as in `logs/rank_12.err`.
     pub fn rank_in_name(&self, file: usize) -> Option<u32> {
-        let (_, rest) = self.scans[file].name.rsplit_once("rank")?;
+        let (_, rest) = self.case.scans[file].name.rsplit_once("rank")?;
         rest.trim_start_matches(['-', '_', '.']).split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
     }
 
-    fn ranks(&self, signal: &Signal, first: Option<u32>) -> Vec<RankMark> {
+    fn ranks(&self, candidate: &Candidate, first: Option<u32>) -> Vec<RankMark> {
         let mut marks = BTreeMap::new();
         let mut mark = |rank: u32, host: &Option<String>, file: usize, line: i64| {
-            let file = self.scans[file].name.clone();
+            let file = self.case.scans[file].name.clone();
             marks.entry(rank).or_insert(RankMark { rank, host: host.clone(), file, line: line.max(1) as u64 });
         };
-        first.into_iter().for_each(|rank| mark(rank, &signal.hit.host, signal.file, signal.hit.quote.line));
-        for (file, scan) in self.scans.iter().enumerate() {
-            let Some(tally) = scan.tallies.get(&signal.position) else { continue };
+        first.into_iter().for_each(|rank| mark(rank, &candidate.hit.host, candidate.file, candidate.hit.quote.line));
+        for (file, scan) in self.case.scans.iter().enumerate() {
+            let Some(tally) = scan.tallies.get(&candidate.position) else { continue };
             tally.ranks.iter().for_each(|(rank, seen)| mark(*rank, &seen.host, file, seen.line));
             for hit in tally.hits() {
                 let rank = hit.rank.or_else(|| self.rank_in_name(file));
@@ -106,4 +107,10 @@ impl Writer<'_, '_> {
         marks.sort_by_key(|mark| Some(mark.rank) != first);
         marks
     }
+}
+
+fn shortened(message: &str) -> String {
+    let mut characters = message.chars();
+    let head: String = characters.by_ref().take(LONGEST_MESSAGE).collect();
+    if characters.next().is_some() { head + "…" } else { head }
 }

@@ -1,23 +1,16 @@
-//! From the scans of one incident to a report. `docs/reasoning.md` describes the ranking.
+//! From the scans of one incident to a report: the judge's findings, written out with their advice and evidence.
 
 mod advice;
-mod context;
 mod each;
 mod finding;
-mod incident;
 mod phrase;
-mod ranking;
-mod reason;
-mod runs;
-mod signal;
 mod silence;
-mod standing;
 mod summary;
-mod survival;
 
+use crate::judge::{Case, decide};
 use crate::kb::Kb;
 use crate::lang::Lang;
-use crate::report::{FileSummary, REPORT_FORMAT, Report, Standing, Verdict};
+use crate::report::{Basis, FileSummary, JobOutcome, REPORT_FORMAT, Report, Standing, State, Verdict};
 use crate::scan::{FileScan, Scanner};
 use finding::Writer;
 
@@ -26,24 +19,38 @@ pub use each::diagnose_each;
 pub use phrase::search_phrase;
 
 pub fn diagnose(kb: &Kb, scans: &[FileScan], lang: Lang) -> Report {
-    let mut signals = signal::collect(kb, scans);
-    context::apply_late_conditions(kb, scans, &mut signals);
-    survival::set_aside_survived(&mut signals, scans);
-    incident::set_aside_unrelated(&mut signals, scans);
-    let order = ranking::rank(&mut signals);
-    let entries = standing::assign(&signals, &order);
+    diagnose_exit(kb, scans, None, lang)
+}
 
-    let writer = Writer { kb, scans, signals: &signals, lang };
+/// `exit_code` is the job's, where the user knows it.
+pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: Lang) -> Report {
+    let case = Case::new(kb, scans, exit_code);
+    let ruling = decide(&kb.model, &case.sheet);
+    let (mut verdict, ending) = (ruling.verdict, case.ending(&ruling));
+
+    let writer = Writer { kb, case: &case, lang };
+    let entries = case.entries(&ruling, &kb.model.cause);
     let mut findings: Vec<_> = entries.iter().map(|entry| writer.write(entry)).collect();
-    if let Some(stop) = silence::find(&writer) {
-        let at = findings.partition_point(|finding| finding.role < stop.role);
-        findings.insert(at, stop);
+    let proof = ending.proof.map(|proof| writer.evidence(proof.file, proof.quote));
+    let mut outcome = JobOutcome { state: ending.state, basis: ending.basis, proof: proof.into_iter().collect() };
+    if verdict == Verdict::Clean {
+        let stop = (ending.basis == Basis::Estimate && ending.state == State::Unknown)
+            .then(|| silence::find(&writer))
+            .flatten();
+        let names_error = entries.first().is_some_and(|worst| worst.is_worth_a_headline());
+        match stop {
+            Some(stop) if stop.role == Standing::Suspect => {
+                (verdict, outcome.state, outcome.proof) = (Verdict::Unexplained, State::CutOff, stop.evidence.clone());
+                findings.insert(0, stop);
+            }
+            Some(stop) if !names_error => findings.insert(0, stop),
+            _ => {
+                findings.iter_mut().take(1).for_each(|worst| worst.headlined = names_error);
+                let at = findings.partition_point(|finding| finding.role <= Standing::Warning);
+                findings.splice(at..at, stop.map(|stop| crate::report::Finding { headlined: false, ..stop }));
+            }
+        }
     }
-    let verdict = match findings.first().map(|finding| finding.role) {
-        Some(Standing::Cause) => Verdict::Failed,
-        Some(Standing::Suspect) => Verdict::Unexplained,
-        _ => Verdict::Clean,
-    };
     let file = |scan: &FileScan| FileSummary {
         name: scan.name.clone(),
         bytes: scan.bytes,
@@ -53,7 +60,8 @@ pub fn diagnose(kb: &Kb, scans: &[FileScan], lang: Lang) -> Report {
     Report {
         format: REPORT_FORMAT,
         verdict,
-        summary: summary::sentence(verdict, &findings, scans, lang),
+        summary: summary::sentence(verdict, outcome.state, &findings, scans, lang),
+        outcome,
         lang,
         findings,
         files: scans.iter().map(file).collect(),

@@ -1,8 +1,8 @@
 //! The finding for a log that stops in the middle of its work, with no error.
 
-use super::context::Context;
 use super::finding::Writer;
 use crate::expr::Value;
+use crate::judge::Context;
 use crate::kb::Incident;
 use crate::report::{Confidence, Finding, RankMark, Standing};
 use crate::rules::{Role, SILENCE_RULE};
@@ -13,17 +13,14 @@ use crate::scan::Step;
 const LINES_AFTER_STEP: usize = 1;
 
 pub fn find(writer: &Writer) -> Option<Finding> {
-    if writer.signals.iter().any(|signal| signal.is_live()) {
-        return None;
-    }
     let mut stops = Vec::new();
     let mut ranks: Vec<(u32, usize, &Step)> = Vec::new();
-    for (file, scan) in writer.scans.iter().enumerate() {
+    for (file, scan) in writer.case.scans.iter().enumerate() {
         let Some((tail, step)) = scan.tail.as_ref().and_then(|tail| Some((tail, tail.last_step.as_ref()?))) else {
             continue;
         };
-        let mut closings = writer.signals.iter().filter(|signal| signal.role == Role::Success && signal.file == file);
-        let closed = closings.any(|signal| (signal.hit.place.line >= step.quote.line) != scan.newest_first);
+        let mut closings = writer.case.candidates.iter().filter(|one| one.role == Role::Success && one.file == file);
+        let closed = closings.any(|one| (one.hit.place.line >= step.quote.line) != scan.newest_first);
         let complete = step.progress.total.is_some() && !step.progress.is_unfinished();
         if !closed && !complete && tail.lines_after_step <= LINES_AFTER_STEP {
             stops.push((file, step, tail));
@@ -54,7 +51,7 @@ pub fn find(writer: &Writer) -> Option<Finding> {
     let host = silent.map_or(&last.host, |(.., step)| &step.host).clone();
     let context = Context::new(
         writer.kb,
-        writer.signals,
+        &writer.case.candidates,
         None,
         host.iter().map(|host| ("host", Value::Text(host.clone()))).collect(),
     );
@@ -83,10 +80,11 @@ pub fn find(writer: &Writer) -> Option<Finding> {
         ),
         explanation: lang.join(who.into_iter().chain(when).chain([from_rule.explanation.clone()])),
         confidence: Confidence::Low,
+        headlined: !cut_short,
         reason: say!(
             lang,
-            "No error was found, but nothing says that the job finished.",
-            "未发现错误，但也没有内容表明作业已完成。"
+            "No error ended the job, but nothing says that the job finished.",
+            "没有错误终止作业，但也没有内容表明作业已完成。"
         ),
         evidence: silent
             .map(|(_, file, step)| (*file, *step))

@@ -2,13 +2,17 @@
 
 use crate::expr::show_bytes;
 use crate::lang::Lang;
-use crate::report::{Finding, Standing, Verdict};
+use crate::report::{Finding, State, Verdict};
 use crate::say;
-use crate::scan::FileScan;
+use crate::scan::{FileScan, MESSAGES_KEPT};
 
-pub fn sentence(verdict: Verdict, findings: &[Finding], scans: &[FileScan], lang: Lang) -> String {
-    let Some(top) = findings.first().filter(|_| verdict != Verdict::Clean) else {
-        return calm_sentence(findings, scans, lang);
+pub fn sentence(verdict: Verdict, state: State, findings: &[Finding], scans: &[FileScan], lang: Lang) -> String {
+    let top = match findings.first() {
+        first if verdict == Verdict::Clean => {
+            return calm_sentence(state, first.filter(|first| first.headlined), scans, lang);
+        }
+        Some(top) if top.role.leads() => top,
+        _ => return say!(lang, "The job failed, and nothing in the log says why", "作业失败了，但日志中没有说明原因"),
     };
     let unsaid = |text: &String| !top.title.to_lowercase().contains(&text.to_lowercase());
     let rank = top.rank.map(|rank| format!("rank {rank}")).filter(unsaid);
@@ -19,17 +23,30 @@ pub fn sentence(verdict: Verdict, findings: &[Finding], scans: &[FileScan], lang
     if place.is_empty() { title.clone() } else { say!(lang, "{title} ({place})", "{title}（{place}）") }
 }
 
-fn calm_sentence(findings: &[Finding], scans: &[FileScan], lang: Lang) -> String {
-    let stop = findings.iter().find(|finding| {
-        finding.role == Standing::Warning && finding.rule.as_deref() == Some(crate::rules::SILENCE_RULE)
-    });
+fn calm_sentence(state: State, worst: Option<&Finding>, scans: &[FileScan], lang: Lang) -> String {
     let lines: u64 = scans.iter().map(FileScan::lines).sum();
-    match (stop, lines) {
-        (Some(stop), _) => stop.title.clone(),
+    match (worst, lines) {
+        (Some(stop), _) if stop.rule.as_deref() == Some(crate::rules::SILENCE_RULE) => stop.title.clone(),
+        (Some(Finding { title, .. }), _) => match state {
+            State::Passed => say!(
+                lang,
+                "The job passed. The worst error on the way: {title}",
+                "作业已通过。其间最严重的错误：{title}"
+            ),
+            State::StillRunning => {
+                say!(lang, "It went on running. Its worst error: {title}", "它仍在运行。最严重的错误：{title}")
+            }
+            _ => say!(
+                lang,
+                "The log goes on after its errors. The worst: {title}",
+                "出错之后日志仍在继续。最严重的错误：{title}"
+            ),
+        },
         (_, 0) if scans.iter().any(FileScan::was_skipped) => say!(lang, "Nothing could be read", "未能读取任何内容"),
         _ if scans.iter().any(|scan| scan.problem.is_some() && !scan.was_skipped()) => {
             say!(lang, "The part that could be read shows no failure", "能够读取的部分没有显示故障")
         }
+        _ if state == State::Passed => say!(lang, "The job passed", "作业已通过"),
         (_, 0) => say!(
             lang,
             "The log is empty. Errors often go to a separate stderr file",
@@ -56,6 +73,13 @@ pub fn notices(scans: &[FileScan], lang: Lang) -> Vec<String> {
                 "{name} 只读取了前 {read}：{problem}"
             ),
         }));
+        if scan.tallies.values().any(|tally| tally.has_gap()) {
+            notices.push(say!(
+                lang,
+                "{name}: every match is counted, but of many different messages of one kind only the first and last {MESSAGES_KEPT} were weighed",
+                "{name}：所有匹配均已计数，但同类的不同消息过多，只权衡了最前和最后各 {MESSAGES_KEPT} 条"
+            ));
+        }
         if let Some(tally) = scan.tallies.values().find(|tally| tally.ranks_left_out) {
             let kept = tally.ranks.len();
             notices.push(say!(

@@ -9,7 +9,9 @@ pub use packs::Packs;
 pub use rule::Rule;
 
 use crate::prefilter::Prefilter;
-use crate::rules::{Contents, DANGER_TABLE, Dangers, LookupRow, Outline, SecretsSpec, SiteNote, names_rule};
+use crate::rules::{
+    Contents, DANGER_TABLE, Dangers, LookupRow, MarkSpec, Model, Outline, SecretsSpec, SiteNote, names_rule,
+};
 use crate::text::Pattern;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
@@ -26,6 +28,15 @@ pub struct Kb {
     danger_rows: Vec<LookupRow>,
     dangers: OnceLock<Dangers>,
     pub secrets: SecretsSpec,
+    /// The prefilter numbers them after the rules' patterns.
+    pub marks: Vec<KnownMark>,
+    pub model: Model,
+}
+
+pub struct KnownMark {
+    pub spec: MarkSpec,
+    pub pattern: Pattern,
+    pub unless: Option<Pattern>,
 }
 
 impl Kb {
@@ -36,7 +47,7 @@ impl Kb {
     pub fn new(packs: Packs) -> Self {
         let (mut by_id, mut tables, mut site_notes) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
         let mut danger_rows = Vec::new();
-        let mut secrets = SecretsSpec::default();
+        let (mut secrets, mut marks, mut model) = (SecretsSpec::default(), Vec::new(), Model::default());
         for (Contents { spec, outlines }, rules) in packs.layers() {
             by_id.retain(|id: &String, _| !spec.disable.iter().any(|reference| names_rule(reference, id)));
             for (outline, rule) in outlines.into_iter().zip(rules) {
@@ -51,14 +62,35 @@ impl Kb {
             }
             site_notes.extend(spec.site_notes);
             secrets.extend(spec.secrets);
+            // A later pack's marks come first, and so win.
+            marks.splice(..0, spec.marks);
+            model = spec.model.unwrap_or(model);
         }
         let rules: Vec<_> = by_id.into_values().collect();
         let outline = |at: usize| -> &Outline { &rules[at].0 };
         let mut patterns: Vec<_> =
             (0..rules.len()).flat_map(|at| (0..outline(at).literals.len()).map(move |n| (at, n))).collect();
         patterns.sort_by_key(|(rule, _)| outline(*rule).bluntness);
-        let prefilter = Prefilter::new(patterns.iter().map(|(rule, pattern)| &outline(*rule).literals[*pattern]));
-        Self { rules, patterns, prefilter, tables, site_notes, secrets, danger_rows, dangers: OnceLock::new() }
+        let of_rules = patterns.iter().map(|(rule, pattern)| &outline(*rule).literals[*pattern]);
+        let prefilter = Prefilter::new(of_rules.chain(marks.iter().map(|mark| &mark.literals)));
+        let known = |spec: MarkSpec| KnownMark {
+            pattern: Pattern::new(&spec.pattern),
+            unless: (!spec.unless.is_empty()).then(|| Pattern::new(&spec.unless)),
+            spec,
+        };
+        let marks = marks.into_iter().map(known).collect();
+        Self {
+            rules,
+            patterns,
+            prefilter,
+            tables,
+            site_notes,
+            secrets,
+            marks,
+            model,
+            danger_rows,
+            dangers: OnceLock::new(),
+        }
     }
 
     pub fn rule(&self, position: usize) -> &Rule {

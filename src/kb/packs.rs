@@ -18,7 +18,7 @@ fn parse<T: serde::de::DeserializeOwned>(line: &str) -> T {
     serde_json::from_str(line).expect("the build script writes this type")
 }
 
-/// Leaving out the built-in rules must not switch redaction off.
+/// Leaving out the built-in rules must not switch off redaction, nor the reading of how a job ended.
 fn without_rules() -> Contents {
     let spec: PackSpec = parse(BUILT_IN.split('\n').next().unwrap_or_default());
     Contents { spec: PackSpec { tables: Default::default(), ..spec }, outlines: Vec::new() }

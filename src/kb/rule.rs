@@ -16,6 +16,8 @@ pub struct Rule {
     pub fact_names: Vec<String>,
     /// Whether `when` asks about the whole incident, and so cannot be settled while scanning.
     pub decides_late: bool,
+    /// Whether its numbers are what a match is for, so that no match stands for another.
+    pub is_about_particulars: bool,
 }
 
 fn asks_beyond(condition: &str, own_facts: &[String]) -> bool {
@@ -38,6 +40,7 @@ impl Rule {
             near: spec.near.iter().map(|near| Pattern::new(&near.pattern)).collect(),
             table_rows: spec.tables.iter().map(|table| Pattern::new(&table.row)).collect(),
             decides_late: !spec.when.is_empty() && asks_beyond(&spec.when, &fact_names),
+            is_about_particulars: spec.role == Role::Context || fact_names.iter().any(|name| name == "victim_pid"),
             spec,
             pack,
             fact_names,

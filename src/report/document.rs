@@ -1,6 +1,6 @@
 //! A report as headings, lists and code, for Markdown and HTML to print.
 
-use super::model::{Finding, Report, Standing, Step};
+use super::model::{Evidence, Finding, Report, Standing, Step};
 use super::wording::{Heading, estimate, site_note_text};
 use crate::expr::show_bytes;
 use crate::lang::Lang;
@@ -27,6 +27,8 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         }
         in_full(finding, lang, &mut blocks);
     }
+    let proof = report.outcome.proof.iter().map(quoted).collect::<Vec<_>>().join("\n");
+    list(&mut blocks, Heading::Ending.text(lang), false, report.ending().map(|ending| (ending, proof)).into_iter());
     for (heading, findings) in report.minor_findings(lang) {
         list(&mut blocks, heading, false, findings.into_iter().map(|finding| in_brief(finding, lang)));
     }
@@ -51,10 +53,12 @@ fn references(blocks: &mut Vec<Block>, heading: &str, items: Vec<String>) {
     }
 }
 
+fn quoted(line: &Evidence) -> String {
+    format!("{}:{}: {}", line.file, line.line, line.text.trim())
+}
+
 fn evidence(finding: &Finding, most: usize) -> String {
-    let lines =
-        finding.evidence.iter().take(most).map(|line| format!("{}:{}: {}", line.file, line.line, line.text.trim()));
-    lines.collect::<Vec<_>>().join("\n")
+    finding.evidence.iter().take(most).map(quoted).collect::<Vec<_>>().join("\n")
 }
 
 fn in_brief(finding: &Finding, lang: Lang) -> (String, String) {

@@ -4,11 +4,13 @@ mod document;
 mod html;
 mod markdown;
 mod model;
+mod outcome;
 mod share;
 mod triage;
 mod wording;
 
 pub use model::*;
+pub use outcome::{Basis, JobOutcome, State};
 pub use share::{Form, Outcome};
 pub use triage::{CauseGroup, HostGroup, Job, Triage};
 pub use wording::{Heading, estimate, printable, site_note_text, to_json};
@@ -36,10 +38,14 @@ impl Report {
         groups.into_iter().map(group).filter(|(_, findings)| !findings.is_empty())
     }
 
-    /// The findings that are shown in full: causes, suspects, and the warning that a log just stops.
+    /// How the job ended, in a sentence that leads up to `outcome.proof`.
+    pub fn ending(&self) -> Option<String> {
+        self.outcome.sentence(self.findings.first().and_then(|first| first.evidence.first()), self.lang)
+    }
+
+    /// The findings that are shown in full: causes, suspects, and the warning that the summary names.
     pub fn leading(&self) -> &[Finding] {
-        let leads =
-            |finding: &&Finding| finding.role.leads() || finding.rule.as_deref() == Some(crate::rules::SILENCE_RULE);
+        let leads = |finding: &&Finding| finding.role.leads() || finding.headlined;
         &self.findings[..self.findings.iter().take_while(leads).count()]
     }
 }

@@ -1,5 +1,6 @@
 //! The report. Its JSON form is a contract, described in `docs/report.md`: fields may be added, never changed.
 
+use super::outcome::JobOutcome;
 use crate::lang::Lang;
 use crate::rules::{Actor, Class, Detail, Risk, SiteNote, Verified};
 use crate::trace::Frame;
@@ -14,6 +15,8 @@ pub struct Report {
     pub verdict: Verdict,
     /// The verdict in one sentence.
     pub summary: String,
+    #[serde(default)]
+    pub outcome: JobOutcome,
     pub lang: Lang,
     pub findings: Vec<Finding>,
     pub files: Vec<FileSummary>,
@@ -54,6 +57,8 @@ pub enum Confidence {
 pub struct Finding {
     pub rule: Option<String>,
     pub role: Standing,
+    /// A warning that the summary of a clean report names, and that is shown in full.
+    pub headlined: bool,
     pub class: Option<Class>,
     pub title: String,
     pub explanation: String,

@@ -9,6 +9,7 @@ use crate::say;
 #[derive(Clone, Copy)]
 pub enum Heading {
     Evidence,
+    Ending,
     Memory,
     Candidates,
     Workarounds,
@@ -29,6 +30,7 @@ impl Heading {
     pub fn text(self, lang: Lang) -> &'static str {
         match self {
             Self::Evidence => lang.pick("Evidence", "证据"),
+            Self::Ending => lang.pick("How it ended", "作业的结局"),
             Self::Memory => lang.pick("Who held the memory", "内存被谁占用"),
             Self::Candidates => lang.pick("It could be", "可能的原因"),
             Self::Workarounds => lang.pick("What to do", "解决办法"),

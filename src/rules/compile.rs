@@ -5,6 +5,7 @@ use super::literals::Literals;
 use super::pack::{LookupTable, PackSpec};
 use super::problem::{Flaw, Problem};
 use super::references::Known;
+use super::runner::{MarkSpec, RunnerSpec};
 use super::schema::RuleSpec;
 use super::secrets::SecretsSpec;
 use super::validate::{Flaws, check_references, compile_rule, is_web_link};
@@ -89,6 +90,10 @@ impl<'a> Compiler<'a> {
             self.pack.spec.tables.insert(table.into(), parse::<LookupTable>(file)?);
         } else if stem.starts_with("_secrets/") {
             self.add_secrets(parse(file)?, file, "");
+        } else if stem.starts_with("_runners/") {
+            self.add_marks(parse::<RunnerSpec>(file)?.marks, file);
+        } else if stem.starts_with("_model/") {
+            self.pack.spec.model = Some(parse(file)?);
         } else if is_manifest(file) {
             self.read_manifest(at)?;
         } else {
@@ -114,6 +119,8 @@ impl<'a> Compiler<'a> {
         spec.tables.append(&mut self.pack.spec.tables);
         self.add_secrets(std::mem::take(&mut spec.secrets), file, "secrets/");
         spec.secrets = std::mem::take(&mut self.pack.spec.secrets);
+        self.add_marks(std::mem::take(&mut spec.marks), file);
+        (spec.marks, spec.model) = (std::mem::take(&mut self.pack.spec.marks), self.pack.spec.model.take());
         self.pack.spec = spec;
         Ok(())
     }
@@ -123,6 +130,13 @@ impl<'a> Compiler<'a> {
         secrets.compile(parent, &mut flaws);
         report(&mut self.problems, flaws, |flaw| Problem::locate(&file.path, &file.text, flaw));
         self.pack.spec.secrets.extend(secrets);
+    }
+
+    fn add_marks(&mut self, mut marks: Vec<MarkSpec>, file: &RuleFile) {
+        let mut flaws = Flaws::default();
+        marks.iter_mut().enumerate().for_each(|(at, mark)| mark.compile(at, &mut flaws));
+        report(&mut self.problems, flaws, |flaw| Problem::locate(&file.path, &file.text, flaw));
+        self.pack.spec.marks.extend(marks);
     }
 
     fn add_rule(&mut self, spec: RuleSpec, origin: (usize, String)) {

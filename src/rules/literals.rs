@@ -29,7 +29,7 @@ const COMMON: [&str; 14] = [
 
 type Texts = Vec<Vec<u8>>;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Literals {
     pub texts: Vec<String>,
     /// Whether case is ignored; the texts are then in lower case.

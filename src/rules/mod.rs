@@ -10,9 +10,11 @@ mod pack;
 mod pattern;
 mod problem;
 mod references;
+mod runner;
 mod schema;
 mod secrets;
 mod validate;
+mod weights;
 
 pub use class::Class;
 pub use compile::{CompiledPack, CompiledRule, MAX_PACK_BYTES, RuleFile, compile};
@@ -23,18 +25,20 @@ pub use pack::{LookupRow, PackSpec, SiteNote};
 pub use pattern::{analyse as analyse_pattern, build_regex};
 pub use problem::{Flaw, Problem};
 pub use references::{Known, names_rule};
+pub use runner::{Event, MarkSpec, Status};
 pub use schema::*;
 pub use secrets::{Private, SecretsSpec, Shape, Words};
 pub use validate::is_web_link;
+pub use weights::{Model, Thresholds, Weights};
 
 /// The version of the rule and pack formats.
 pub const FORMAT: u32 = 1;
 /// A rule without a pattern: its advice is for a log that just stops.
 pub const SILENCE_RULE: &str = "fallback/log-stops";
-/// The other rule without a pattern: it lists the marks that test runners print around a test.
+/// Another: it lists the marks that test runners print around a test.
 pub const PASSED_TEST_RULE: &str = "fallback/passed-test";
-/// Its named groups are the marks that CI runners print around a step.
-pub const CI_STEP_RULE: &str = "context/ci-step";
+/// Another: the lines before a failure's mark, and before the end of a log, count as its matches.
+pub const LAST_WORDS_RULE: &str = "fallback/last-words";
 
 #[cfg(test)]
 mod tests {

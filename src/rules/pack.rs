@@ -1,8 +1,10 @@
 //! The pack format: a versioned set of rules with a site's own notes.
 
 use super::class::Class;
+use super::runner::MarkSpec;
 use super::schema::{RuleSpec, is_default};
 use super::secrets::SecretsSpec;
+use super::weights::Model;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -27,6 +29,13 @@ pub struct PackSpec {
     /// What redaction should know beside its own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub secrets: SecretsSpec,
+    /// How the site's runners and job scripts mark steps and outcomes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub marks: Vec<MarkSpec>,
+    /// Read from `_model/`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(test, schemars(skip))]
+    pub model: Option<Model>,
     /// Each needs an `id`. One with the id of an earlier rule replaces it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Vec<RuleSpec>,

@@ -6,7 +6,7 @@ use super::pattern;
 use super::problem::Flaw;
 use super::references::Known;
 use super::schema::{Role, RuleSpec};
-use super::{PASSED_TEST_RULE, SILENCE_RULE};
+use super::{LAST_WORDS_RULE, PASSED_TEST_RULE, SILENCE_RULE};
 use crate::expr::{Expr, Table, Template, Value};
 
 const MAX_REACH: usize = 2000;
@@ -83,7 +83,7 @@ fn check_fields(spec: &RuleSpec, flaws: &mut Flaws) {
     flaws.require(good_id, "id", &format!("the id `{}` must be tool/slug, in letters, digits, - _ and .", spec.id));
     flaws.require(!spec.title.trim().is_empty(), "title", "the title is empty");
     flaws.require(!spec.title.contains("{{") || spec.imported, "title", "a title is fixed text; use `headline`");
-    let called_by_engine = [SILENCE_RULE, PASSED_TEST_RULE].contains(&spec.id.as_str());
+    let called_by_engine = [SILENCE_RULE, PASSED_TEST_RULE, LAST_WORDS_RULE].contains(&spec.id.as_str());
     flaws.require(!spec.patterns.is_empty() || called_by_engine, "patterns", "a rule needs a pattern");
     let patterns = spec.patterns.len() + spec.unless.len() + spec.near.len() + spec.tables.len();
     flaws.require(patterns <= MAX_PATTERNS, "patterns", &format!("a rule holds at most {MAX_PATTERNS} patterns"));

@@ -1,6 +1,6 @@
 //! One match of a rule, with all that the diagnosis needs to know of its surroundings.
 
-use super::ci_steps::CiStep;
+use super::looks::Looks;
 use super::quote::{Excerpts, Quote};
 use crate::kb::Captured;
 use crate::text::{Author, Level, Progress, Stamp};
@@ -27,8 +27,22 @@ pub struct TracePlace {
     pub script: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// Matches with one key say the same in the same part of a job, so the first and the last stand for all.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key {
+    pub template: u64,
+    /// What else tells it from its like.
+    pub variant: u64,
+    /// How many marks come before it.
+    pub stretch: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
+    pub key: Key,
+    /// The words of its template. They are weighed and never shown, so redaction cannot change a verdict.
+    pub wording: String,
+    pub looks: Looks,
     pub place: Place,
     pub quote: Quote,
     /// The line without its prefixes.
@@ -51,9 +65,6 @@ pub struct Hit {
     pub retried: bool,
     /// Within how many lines the same writer logged further steps, if it did.
     pub went_on_within: Option<i64>,
-    /// Within how many lines after a traceback or a logged error the log's first line came again: another run wrote to
-    /// the same file.
-    pub restarted_within: Option<i64>,
     /// Within how many lines after a command's bare complaint a program showed that the script had started it.
     pub launched_within: Option<i64>,
     /// The same writer logged a run of informational lines afterwards, or finished a progress bar.
@@ -61,16 +72,19 @@ pub struct Hit {
     /// How many rows the lines that follow take each. A narrow window stretches every distance in the file by this.
     pub rows_per_line: i64,
     pub in_passed_test: bool,
-    pub step: CiStep,
     /// For a wrapper, the lines just before it.
-    pub lead_in: Vec<Quote>,
+    pub lead_in: Vec<Hit>,
+    /// For a line that ends in a colon, those just after it.
+    pub sequel: Vec<Hit>,
 }
 
 impl Hit {
-    pub fn shift(&mut self, lines: i64) {
+    pub fn shift(&mut self, lines: i64, marks: u32) {
         self.place.line += lines;
+        self.key.stretch += marks;
+        self.lead_in.iter_mut().chain(&mut self.sequel).for_each(|hit| hit.shift(lines, 0));
         let frame = self.frame.as_mut().map(|(_, quote)| quote);
-        let around = self.support.iter_mut().chain(&mut self.lead_in).chain(frame);
+        let around = self.support.iter_mut().chain(frame);
         around.chain([&mut self.quote]).for_each(|quote| quote.line += lines);
         if let Some(trace) = &mut self.trace {
             trace.first.line += lines;
@@ -78,15 +92,16 @@ impl Hit {
         }
     }
 
-    pub fn excerpts(&mut self) -> Excerpts<'_> {
+    pub fn visit_excerpts(&mut self, visit: &mut dyn FnMut(Excerpts)) {
+        self.lead_in.iter_mut().chain(&mut self.sequel).for_each(|hit| hit.visit_excerpts(visit));
         let (frame, frame_quote) = self.frame.as_mut().map(|(frame, quote)| (frame, quote)).unzip();
         let frame = frame.into_iter().flat_map(|frame| [&mut frame.file].into_iter().chain(&mut frame.function));
-        let around = self.support.iter_mut().chain(&mut self.lead_in).chain(frame_quote);
-        Excerpts {
+        let around = self.support.iter_mut().chain(frame_quote);
+        visit(Excerpts {
             quotes: [&mut self.quote].into_iter().chain(around).collect(),
             pieces: [&mut self.message].into_iter().chain(&mut self.host).chain(frame).collect(),
             facts: self.facts.values_mut().collect(),
-        }
+        });
     }
 
     pub fn author(&self) -> Author<'_> {

@@ -1,11 +1,12 @@
 //! Confirms candidate patterns on a row.
 
-use super::ci_steps::CiStep;
+use super::hit::Key;
 use super::segment::Segment;
+use super::template::{hash, template};
 use crate::kb::{Facts, Rule};
 use crate::rules::{Need, Role};
 use crate::text::{Cursor, Line, Pattern, Stamp};
-use crate::trace::{exception_opened_by, is_frame, is_quoted_code};
+use crate::trace::{exception_name, exception_opened_by, is_frame, is_quoted_code};
 
 #[derive(Clone, Copy)]
 pub struct Match {
@@ -15,7 +16,7 @@ pub struct Match {
     /// Copied while the line is in the cache: a tally reads these of every match.
     pub time: Option<Stamp>,
     pub rank: Option<u32>,
-    pub step: CiStep,
+    pub key: Key,
 }
 
 fn matches_unvetoed(rule: &Rule, pattern: &Pattern, line: &Line) -> bool {
@@ -45,7 +46,7 @@ impl Segment<'_> {
                 let Some(subject) = self.subject(rule, at) else { continue };
                 let found = self.match_at(position, *number, subject);
                 if self.conditions_hold(rule, &found) && !self.repeats_overlap(&found, pattern) {
-                    matches.push(found);
+                    matches.push(Match { key: self.key(rule, subject), ..found });
                 }
             }
             if matches.len() > first + 1 {
@@ -81,7 +82,21 @@ impl Segment<'_> {
 
     fn match_at(&self, rule: usize, pattern: u32, at: Cursor) -> Match {
         let prefix = &self.window.line(at).prefix;
-        Match { rule, pattern, at, time: prefix.time, rank: prefix.rank, step: CiStep::Unjudged }
+        Match { rule, pattern, at, time: prefix.time, rank: prefix.rank, key: Key::default() }
+    }
+
+    fn key(&self, rule: &Rule, at: Cursor) -> Key {
+        let message = self.window.line(at).message();
+        let row_before = at.row.checked_sub(1).map_or("", |row| self.window.row(row).text(self.window.text()));
+        let variant = if rule.is_about_particulars {
+            hash(0, self.window.line(at).text().as_bytes())
+        } else if row_before.starts_with("  ") && !message.starts_with(' ') && exception_name(message).is_some() {
+            // One exception, raised by another line of code.
+            template(row_before)
+        } else {
+            0
+        };
+        Key { template: template(message), variant, stretch: 0 }
     }
 
     /// Whether some rule matches the line itself.
@@ -89,7 +104,7 @@ impl Segment<'_> {
         let line = self.window.line(at);
         let mut patterns = Vec::new();
         self.kb.prefilter().find(line.text().as_bytes(), |_, found| patterns.extend(found));
-        patterns.into_iter().any(|number| {
+        patterns.into_iter().filter(|number| *number < self.kb.pattern_count()).any(|number| {
             let (position, pattern) = self.kb.pattern(number);
             let rule = self.kb.rule(position);
             let tells = rule.spec.role != Role::Context && !rule.spec.imported;

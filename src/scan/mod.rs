@@ -1,8 +1,10 @@
 //! Reads a log once and keeps a bounded record of what the rules matched.
 
 mod capture;
-mod ci_steps;
+mod greeting;
 mod hit;
+mod looks;
+mod marks;
 mod matching;
 mod observe;
 mod passed_test;
@@ -12,11 +14,13 @@ mod segment;
 mod stream;
 mod tail;
 mod tally;
+mod template;
 
-pub use ci_steps::CiStep;
 pub use hit::{Hit, Place, TracePlace};
+pub use marks::Mark;
 pub use quote::{Excerpts, Quote};
 pub use result::FileScan;
 pub use stream::{Layout, Part, Scanner, Tuning};
 pub use tail::{Step, Tail};
-pub use tally::{RankSeen, Tally};
+pub use tally::{MESSAGES_KEPT, RankSeen, Tally};
+pub use template::wording;

@@ -1,12 +1,14 @@
 //! Turns a match into a hit, by reading what happened before and after it.
 
 use super::hit::{Hit, TracePlace};
+use super::looks::Looks;
 use super::matching::Match;
-use super::quote::stretch;
+use super::quote::{Quote, stretch};
 use super::segment::Segment;
-use crate::rules::{Role, build_regex};
+use super::template::{template, wording};
+use crate::rules::{Event, Role, build_regex};
 use crate::text::{Cursor, Level, Line, Progress};
-use crate::trace::{Chain, Frame, is_plain};
+use crate::trace::{Chain, Frame, is_quoted_code};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 
@@ -15,8 +17,8 @@ const LOOK_AROUND: usize = 150;
 const STEPS_TO_GO_ON: usize = 3;
 const CALM_LINES: usize = 8;
 const WIDTH_SAMPLE: usize = 12;
-const LEAD_IN: usize = 3;
-const SHORTEST_GREETING: usize = 8;
+const LEAD_IN: usize = 6;
+const SEQUEL: usize = 3;
 /// Words that turn an error into a warning.
 const DISMISSALS: [&str; 8] =
     ["(ignored)", "Ignoring this ", "(skipping)", "[skip]", "[SKIP]", ", ignoring", "...ignoring", ", continuing"];
@@ -42,32 +44,14 @@ impl Segment<'_> {
             None => self.quote(at),
         };
         let mut hit = Hit {
-            place: self.place(at),
-            quote,
-            message: line.message()[stretch(line.message(), range.start.saturating_sub(line.prefix.message_start()))]
-                .into(),
+            key: matched.key,
             pattern: matched.pattern,
             matched_bytes: range.len(),
-            rank: self.rank_of(at).or_else(|| facts.get("rank")?.to_string().parse().ok()),
-            host: line.host().map(String::from),
-            writer: line.writer().map(String::from),
-            time: line.prefix.time.zip(line.time_text().map(String::from)),
-            level: line.prefix.level,
             facts,
             support,
-            progress: None,
-            trace: None,
-            frame: None,
-            retried: false,
-            went_on_within: None,
-            restarted_within: None,
-            launched_within: None,
-            calmed_down: false,
-            rows_per_line: 1,
-            in_passed_test: false,
-            step: matched.step,
-            lead_in: Vec::new(),
+            ..self.plain_hit(at, quote, range.start)
         };
+        hit.rank = hit.rank.or_else(|| hit.facts.get("rank")?.to_string().parse().ok());
         if let Some(node) = hit.facts.get("node") {
             hit.host = Some(node.to_string());
         }
@@ -76,6 +60,40 @@ impl Segment<'_> {
             self.read_surroundings(at, role, &mut hit);
         }
         hit
+    }
+
+    /// What the line itself shows. `focus` is the byte of it that matters.
+    fn plain_hit(&self, at: Cursor, quote: Quote, focus: usize) -> Hit {
+        let line = self.window.line(at);
+        let message = line.message();
+        Hit {
+            wording: wording(message),
+            looks: Looks::of(line),
+            place: self.place(at),
+            quote,
+            message: message[stretch(message, focus.saturating_sub(line.prefix.message_start()))].into(),
+            rank: self.rank_of(at),
+            host: line.host().map(String::from),
+            writer: line.writer().map(String::from),
+            time: line.prefix.time.zip(line.time_text().map(String::from)),
+            level: line.prefix.level,
+            rows_per_line: 1,
+            ..Hit::default()
+        }
+    }
+
+    /// The first of these lines that say anything, whether or not a rule matches them.
+    pub fn plain_hits<'w>(&self, lines: impl Iterator<Item = (Cursor, &'w Line<'w>)>, most: usize) -> Vec<Hit> {
+        let said = lines
+            .take(LOOK_AROUND)
+            .filter(|(at, line)| line.message().contains(char::is_alphanumeric) && !self.is_routine(*at, Event::Aside));
+        let hit = |(at, line): (Cursor, &Line)| {
+            let mut hit = self.plain_hit(at, self.quote(at), 0);
+            (hit.key.template, hit.looks.code, hit.progress) =
+                (template(line.message()), is_quoted_code(self.window, at), Progress::of(line));
+            hit
+        };
+        said.take(most).map(hit).collect()
     }
 
     fn read_surroundings(&self, at: Cursor, role: Role, hit: &mut Hit) {
@@ -97,7 +115,12 @@ impl Segment<'_> {
         }
 
         let later = || self.window.after(last).take(LOOK_AROUND).filter(own).map(|(_, line)| line);
-        let introduction = self.window.before(first).next().filter(|_| chain.is_some()).map(|(_, line)| line);
+        let introduction = self
+            .window
+            .before(first)
+            .next()
+            .filter(|_| chain.as_ref().is_some_and(|chain| chain.logged_at.is_some()))
+            .map(|(_, line)| line);
         let nearby = || [line].into_iter().chain(introduction).chain(later().take(3));
         hit.retried = nearby().any(|line| RETRY.as_ref().is_some_and(|retry| retry.is_match(line.text().as_bytes())));
         if [line]
@@ -112,11 +135,6 @@ impl Segment<'_> {
         steps.retain(|(_, step)| Some(*step) != hit.progress);
         let lines_to = |row: usize| (self.line_number(row) - self.line_number(last.row)).abs();
         hit.went_on_within = steps.get(STEPS_TO_GO_ON - 1).map(|(row, _)| lines_to(*row));
-        hit.restarted_within = (chain.is_some() || hit.level >= Some(Level::Error))
-            .then(|| self.opening_line(first))
-            .flatten()
-            .and_then(|opening| later().find(|line| line.message() == opening))
-            .map(|again| lines_to(again.row));
         if chain.is_none() && hit.time.is_none() {
             hit.launched_within = later().find(|line| is_runtime_warning(line)).map(|line| lines_to(line.row));
         }
@@ -128,10 +146,11 @@ impl Segment<'_> {
         if line.message().ends_with(':') && hit.support.is_empty() {
             hit.support.extend(self.window.after(at).take(1).filter(own).map(|(next, _)| self.quote(next)));
         }
+        if hit.looks.leads_up && role != Role::Harmless {
+            hit.sequel = self.plain_hits(self.window.after(at).take(2 * SEQUEL).filter(own), SEQUEL);
+        }
         if role == Role::Wrapper {
-            let said = self.window.before(first).take(LOOK_AROUND).filter(own);
-            let said = said.filter(|(_, line)| line.message().contains(char::is_alphanumeric));
-            hit.lead_in = said.take(LEAD_IN).map(|(at, _)| self.quote(at)).collect();
+            hit.lead_in = self.plain_hits(self.window.before(first).take(LOOK_AROUND).filter(own), LEAD_IN);
         }
         hit.in_passed_test = role != Role::Harmless && self.is_in_passed_test(first, last);
 
@@ -160,20 +179,6 @@ impl Segment<'_> {
         let mut own = within.map(|(_, line)| line).filter(|line| line.shares_writer_with(opener));
         let top_level = own.find(|line| line.message().ends_with("in <module>"))?;
         Some(Frame::users_own(top_level.message())?.file)
-    }
-
-    /// The log's first line, if it is in reach and could be a program's greeting and not the start of an excerpt.
-    fn opening_line(&self, from: Cursor) -> Option<&str> {
-        if self.lines_before != 0 {
-            return None;
-        }
-        let (at, line) = self.window.before(from).take(LOOK_AROUND).last()?;
-        let message = line.message();
-        let greets = line.prefix.level < Some(Level::Error)
-            && message.chars().filter(|c| c.is_alphabetic()).count() >= SHORTEST_GREETING
-            && !line.text().starts_with(char::is_whitespace)
-            && is_plain(message);
-        (self.window.before(at).next().is_none() && greets).then_some(message)
     }
 
     /// A compiler names the place at the start of the line, or after `-->` on the next.

@@ -13,7 +13,7 @@ const LEAD: usize = 100;
 /// Of the neighbouring pieces of a very long row.
 const SEAM: usize = 1024;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quote {
     pub line: i64,
     pub text: String,

@@ -1,5 +1,8 @@
 //! The scan of a file, or of a part of one.
 
+use super::greeting::Greetings;
+use super::hit::Place;
+use super::marks::{self, Mark};
 use super::quote::Excerpts;
 use super::tail::Tail;
 use super::tally::Tally;
@@ -16,6 +19,10 @@ pub struct FileScan {
     pub newest_first: bool,
     /// By the rule's position in the KB.
     pub tallies: BTreeMap<usize, Tally>,
+    /// In the file's order. There were `mark_count` in all.
+    pub marks: Vec<Mark>,
+    pub mark_count: u32,
+    pub greetings: Greetings,
     pub tail: Option<Tail>,
     /// The byte offset of each segment and the line feeds before it, for finding a line again.
     pub index: Vec<(u64, u64)>,
@@ -36,15 +43,27 @@ impl FileScan {
         self.problem.is_some() && self.bytes == 0
     }
 
+    /// A place in the order of writing, also when the file is newest first.
+    pub fn in_order(&self, place: Place) -> Place {
+        Place { line: if self.newest_first { -place.line } else { place.line }, ..place }
+    }
+
+    /// The line that was written last, in that order.
+    pub fn end(&self) -> i64 {
+        let last = self.tail.as_ref().and_then(|tail| tail.lines.first());
+        last.map_or(if self.newest_first { -1 } else { self.lines() as i64 }, |hit| self.in_order(hit.place).line)
+    }
+
     /// Visits all text that was taken from the log.
     pub fn visit_excerpts(&mut self, visit: &mut dyn FnMut(Excerpts)) {
+        let last_lines = self.tail.iter_mut().flat_map(|tail| &mut tail.lines);
+        last_lines.for_each(|hit| hit.visit_excerpts(visit));
+        for mark in &mut self.marks {
+            mark.lead_in.iter_mut().for_each(|hit| hit.visit_excerpts(visit));
+            visit(Excerpts { quotes: vec![&mut mark.quote], ..Excerpts::default() });
+        }
         for tally in self.tallies.values_mut() {
-            tally
-                .first
-                .iter_mut()
-                .chain(&mut tally.earliest)
-                .chain(&mut tally.last)
-                .for_each(|hit| visit(hit.excerpts()));
+            tally.hits_mut().for_each(|hit| hit.visit_excerpts(visit));
             let hosts = tally.ranks.values_mut().filter_map(|seen| seen.host.as_mut());
             visit(Excerpts { pieces: hosts.collect(), ..Excerpts::default() });
         }
@@ -63,13 +82,18 @@ impl FileScan {
     pub fn append(&mut self, mut next: Self) {
         let lines = self.line_feeds as i64;
         for (rule, mut tally) in next.tallies {
-            tally.shift(lines);
+            tally.shift(lines, self.mark_count);
             let own = self.tallies.entry(rule).or_default();
             if self.newest_first {
                 std::mem::swap(own, &mut tally);
             }
             own.extend(tally);
         }
+        next.marks.iter_mut().for_each(|mark| mark.shift(lines));
+        self.marks.append(&mut next.marks);
+        marks::trim(&mut self.marks);
+        self.mark_count = self.mark_count.saturating_add(next.mark_count);
+        self.greetings.append(next.greetings, lines);
         if let Some(mut tail) = next.tail.take() {
             tail.shift(lines);
             self.tail = Some(tail);

@@ -1,9 +1,9 @@
 //! Scans one segment: candidates from the prefilter, confirmed matches, then hits for the few that are kept.
 
-use super::hit::Place;
+use super::hit::{Key, Place};
 use super::matching::Match;
 use super::result::FileScan;
-use super::tally::{FIRST_KEPT, LAST_KEPT, RankSeen, Tally};
+use super::tally::{MESSAGES_KEPT, RankSeen, Tally, distinct};
 use crate::kb::Kb;
 use crate::prefilter::SelfTuning;
 use crate::text::{Cursor, Window};
@@ -11,50 +11,54 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// With more matches than this in a segment, one more example adds nothing, except where the log ends.
-const STORM: usize = 64;
-
 pub struct Segment<'a> {
     pub kb: &'a Kb,
     pub window: &'a Window<'a>,
     /// Line feeds in the margin before the segment.
     pub lines_before: i64,
-    /// Whether the segment holds the lines that were written last.
-    pub is_tail: bool,
 }
 
 impl Segment<'_> {
     /// `rows` are those that the segment owns. `so_far` only spares the work on hits that would not be kept.
     /// Without a prefilter, every pattern is tried on every row.
-    pub fn scan(
-        &self,
-        rows: Range<usize>,
-        so_far: &FileScan,
-        prefilter: Option<&mut SelfTuning>,
-    ) -> BTreeMap<usize, Tally> {
-        let mut matches = Vec::new();
+    pub fn scan(&self, rows: Range<usize>, so_far: &FileScan, prefilter: Option<&mut SelfTuning>) -> FileScan {
+        let (mut matches, mut sightings) = (Vec::new(), Vec::new());
+        let first_mark = self.kb.pattern_count();
+        let mut read_row = |row: usize, numbers: &[u32]| {
+            let (patterns, marks) = numbers.split_at(numbers.partition_point(|number| *number < first_mark));
+            let earlier = matches.len();
+            self.match_row(row, patterns, &mut matches);
+            matches[earlier..].iter_mut().for_each(|found| found.key.stretch = sightings.len() as u32);
+            for part in (0..self.window.lines(row).len()).filter(|_| !marks.is_empty()) {
+                sightings
+                    .extend(self.sight(Cursor { row, part }, marks.iter().map(|mark| (mark - first_mark) as usize)));
+            }
+        };
         if let Some(prefilter) = prefilter {
-            let mut patterns = Vec::new();
+            let mut numbers = Vec::new();
             for group in self.candidates(rows, prefilter).chunk_by(|a, b| a >> 32 == b >> 32) {
-                patterns.clear();
-                patterns.extend(group.iter().map(|candidate| *candidate as u32));
-                self.match_row((group[0] >> 32) as usize, &patterns, &mut matches);
+                numbers.clear();
+                numbers.extend(group.iter().map(|candidate| *candidate as u32));
+                read_row((group[0] >> 32) as usize, &numbers);
             }
         } else {
-            let every: Vec<_> = (0..self.kb.pattern_count()).collect();
-            rows.for_each(|row| self.match_row(row, &every, &mut matches));
-        }
-        if !so_far.newest_first {
-            self.judge_steps(&mut matches);
+            let marks = (first_mark..).zip(&self.kb.marks).filter(|(_, mark)| !mark.spec.event.is_routine());
+            let every: Vec<_> = (0..first_mark).chain(marks.map(|(number, _)| number)).collect();
+            rows.for_each(|row| read_row(row, &every));
         }
         let mut by_rule = BTreeMap::<_, Vec<_>>::new();
         matches.into_iter().for_each(|found| by_rule.entry(found.rule).or_default().push(found));
         let direction = if so_far.newest_first { -1 } else { 1 };
         let tally = |(rule, mut matches): (usize, Vec<Match>)| {
             matches.sort_by_key(|found| direction * found.at.row as i64);
-            (rule, self.tally(&matches, so_far.tallies.get(&rule).filter(|_| !so_far.newest_first)))
+            (rule, self.tally(&matches, so_far.tallies.get(&rule).filter(|_| !so_far.newest_first), so_far.mark_count))
         };
-        by_rule.into_iter().map(tally).collect()
+        FileScan {
+            tallies: by_rule.into_iter().map(tally).collect(),
+            marks: self.marks(&sightings),
+            mark_count: sightings.len() as u32,
+            ..FileScan::default()
+        }
     }
 
     /// Row and pattern number packed into one word, in order.
@@ -86,7 +90,7 @@ impl Segment<'_> {
         candidates
     }
 
-    fn tally(&self, matches: &[Match], earlier: Option<&Tally>) -> Tally {
+    fn tally(&self, matches: &[Match], earlier: Option<&Tally>, earlier_marks: u32) -> Tally {
         let mut tally = Tally { count: matches.len() as u64, ..Tally::default() };
         let mut ranks: FxHashSet<u32> = FxHashSet::default();
         for found in matches {
@@ -99,15 +103,26 @@ impl Segment<'_> {
                 ranks.insert(rank);
             }
         }
-        let first = FIRST_KEPT - earlier.map_or(0, |earlier| earlier.first.len());
-        let last = if matches.len() > STORM && !self.is_tail { 1 } else { LAST_KEPT.min(matches.len()) };
-        tally.first = matches.iter().take(first).map(|found| self.observe(found)).collect();
-        let observe = |at: usize| tally.first.get(at).cloned().unwrap_or_else(|| self.observe(&matches[at]));
-        tally.last = (matches.len() - last..matches.len()).map(observe).collect();
+        for same in matches.chunk_by(|a, b| a.key.template == b.key.template) {
+            tally.repeats.add(same[0].key.template, same.len() as u64);
+        }
+        let known = earlier.map_or(&[][..], |earlier| &earlier.first);
+        if known.len() < MESSAGES_KEPT {
+            let is_new = |found: &&Match| {
+                known.iter().all(|hit| hit.key != Key { stretch: found.key.stretch + earlier_marks, ..found.key })
+            };
+            let first = distinct(matches.iter(), |found| found.key).into_iter().filter(is_new);
+            tally.first = first.take(MESSAGES_KEPT - known.len()).map(|found| self.observe(found)).collect();
+        }
+        let observe = |found: &Match| {
+            let observed = tally.first.iter().find(|hit| hit.place == self.place(found.at));
+            observed.cloned().unwrap_or_else(|| self.observe(found))
+        };
+        tally.last = distinct(matches.iter().rev(), |found| found.key).into_iter().rev().map(observe).collect();
         let dated = matches.iter().filter_map(|found| Some((found.time?, found)));
         let earliest = dated.min_by_key(|(stamp, _)| stamp.sort_key());
         let earliest = earliest.filter(|(stamp, _)| earlier.is_none_or(|earlier| earlier.would_be_earliest(*stamp)));
-        tally.earliest = earliest.map(|(_, found)| self.observe(found));
+        tally.earliest = earliest.map(|(_, found)| observe(found));
         tally
     }
 

@@ -3,6 +3,7 @@
 //! Segments begin at fixed offsets, moved on to the next line break. Their results depend on nothing else, so neither
 //! the size of the reads nor the way a file is shared between threads can change a report.
 
+use super::greeting::{Greetings, greeting};
 use super::result::FileScan;
 use super::segment::Segment;
 use super::tail::Tail;
@@ -84,12 +85,14 @@ pub struct Scanner<'a> {
     tuning: Tuning,
     raw: Vec<u8>,
     text: String,
+    /// That of the file being read.
+    greeting: Option<String>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(kb: &'a Kb) -> Self {
         let prefilter = SelfTuning::new(kb.prefilter());
-        Self { kb, prefilter, tuning: Tuning::default(), raw: Vec::new(), text: String::new() }
+        Self { kb, prefilter, tuning: Tuning::default(), raw: Vec::new(), text: String::new(), greeting: None }
     }
 
     pub fn tuned(self, tuning: Tuning) -> Self {
@@ -110,7 +113,7 @@ impl<'a> Scanner<'a> {
         match layout {
             Layout::Binary => FileScan::unread(name, "it is binary data, not a log".into()),
             Layout::Utf16(encoding) => self.scan(name, &mut Utf8Reader::new(whole, encoding)),
-            Layout::Text { newest_first } => self.scan_segments(name, &mut whole, 0..u64::MAX, newest_first),
+            Layout::Text { newest_first } => self.scan_segments(name, &head, &mut whole, 0..u64::MAX, newest_first),
         }
     }
 
@@ -119,7 +122,7 @@ impl<'a> Scanner<'a> {
     pub fn scan_part(&mut self, name: &str, input: &mut (impl Read + Seek), part: Part) -> io::Result<FileScan> {
         let segments = input.seek(SeekFrom::End(0))?.div_ceil(self.tuning.segment as u64);
         input.rewind()?;
-        let (Layout::Text { newest_first }, _, None) = Layout::read(input) else {
+        let (Layout::Text { newest_first }, head, None) = Layout::read(input) else {
             input.rewind()?;
             return Ok(if part.index == 0 { self.scan(name, input) } else { FileScan::default() });
         };
@@ -127,7 +130,7 @@ impl<'a> Scanner<'a> {
         // The last part reads on to the end, in case the file has grown.
         let end = if part.index + 1 == part.of { u64::MAX } else { boundary(part.index + 1) };
         input.seek(SeekFrom::Start(self.window_start(boundary(part.index))))?;
-        Ok(self.scan_segments(name, input, boundary(part.index)..end, newest_first))
+        Ok(self.scan_segments(name, &head, input, boundary(part.index)..end, newest_first))
     }
 
     fn window_start(&self, segment: u64) -> u64 {
@@ -138,12 +141,14 @@ impl<'a> Scanner<'a> {
     fn scan_segments(
         &mut self,
         name: &str,
+        head: &[u8],
         input: &mut dyn Read,
         segments: std::ops::Range<u64>,
         newest_first: bool,
     ) -> FileScan {
         let Tuning { segment: size, margin, .. } = self.tuning;
         let mut scan = FileScan { name: name.into(), newest_first, ..FileScan::default() };
+        self.greeting = greeting(head).filter(|_| !newest_first);
         let mut filled = 0;
         for segment in segments {
             let lead = (segment * size as u64 - self.window_start(segment)) as usize;
@@ -218,16 +223,20 @@ impl<'a> Scanner<'a> {
         let line_feeds = |bytes: &[u8]| memchr::memchr_iter(b'\n', bytes).count() as u64;
         let window = Window::new(&self.text, so_far.newest_first);
         let lines_before = line_feeds(&before[first..]) as i64;
-        let segment = Segment { kb: self.kb, window: &window, lines_before, is_tail };
+        let segment = Segment { kb: self.kb, window: &window, lines_before };
         let prefilter = (!self.tuning.brute_force).then_some(&mut self.prefilter);
         FileScan {
             bytes: body.len() as u64,
             line_feeds: line_feeds(&self.raw[body.clone()]),
             ends_in_line_feed: self.raw[body].ends_with(b"\n"),
-            tallies: segment.scan(window.rows_in(start..end), so_far, prefilter),
+            greetings: self
+                .greeting
+                .as_ref()
+                .map(|text| Greetings::find(&segment, text, start..end))
+                .unwrap_or_default(),
             tail: is_tail.then(|| Tail::read(&segment)).flatten(),
             index: vec![(0, 0)],
-            ..FileScan::default()
+            ..segment.scan(window.rows_in(start..end), so_far, prefilter)
         }
     }
 }

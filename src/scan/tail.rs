@@ -1,11 +1,15 @@
 //! How a log ends, which is all there is to read when a job hangs or its node dies.
 
+use super::hit::{Hit, Place};
 use super::quote::Quote;
 use super::segment::Segment;
+use crate::rules::Event;
 use crate::text::{Progress, Stamp};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+const LINES_KEPT: usize = 20;
+const LINES_TRIED_FOR_REQUESTS: usize = 200;
 /// Enough for the last step of each of a few thousand ranks.
 const LINES_READ: usize = 4000;
 /// With no step among this many last lines, the job was not in its loop.
@@ -13,6 +17,10 @@ const LINES_TO_FIRST_STEP: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tail {
+    /// The last lines, the very last first.
+    pub lines: Vec<Hit>,
+    /// Those of the last lines that tell of an answered request, the very last first.
+    pub served: Vec<Place>,
     pub last_time: Option<(Stamp, String)>,
     pub last_step: Option<Step>,
     /// Lines with a message after the last step.
@@ -31,8 +39,16 @@ pub struct Step {
 impl Tail {
     pub fn read(segment: &Segment) -> Option<Self> {
         segment.window.latest_first().next()?;
-        let mut tail =
-            Self { last_time: None, last_step: None, lines_after_step: 0, last_step_by_rank: BTreeMap::new() };
+        let last = segment.window.latest_first().take(LINES_TRIED_FOR_REQUESTS);
+        let served = last.filter(|(at, _)| segment.is_routine(*at, Event::Serving));
+        let mut tail = Self {
+            lines: segment.plain_hits(segment.window.latest_first(), LINES_KEPT),
+            served: served.map(|(at, _)| segment.place(at)).collect(),
+            last_time: None,
+            last_step: None,
+            lines_after_step: 0,
+            last_step_by_rank: BTreeMap::new(),
+        };
         for (read, (at, line)) in segment.window.latest_first().take(LINES_READ).enumerate() {
             tail.last_time = tail.last_time.take().or_else(|| line.prefix.time.zip(line.time_text().map(String::from)));
             let new_rank = line.prefix.rank.filter(|rank| !tail.last_step_by_rank.contains_key(rank));
@@ -56,6 +72,8 @@ impl Tail {
     }
 
     pub fn shift(&mut self, lines: i64) {
+        self.lines.iter_mut().for_each(|hit| hit.shift(lines, 0));
+        self.served.iter_mut().for_each(|place| place.line += lines);
         self.last_step.iter_mut().chain(self.last_step_by_rank.values_mut()).for_each(|step| step.quote.line += lines);
     }
 }

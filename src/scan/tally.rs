@@ -1,18 +1,21 @@
-//! What is kept of one rule's matches in one file: counts, and the few hits that can matter.
+//! What is kept of one rule's matches in one file: counts, and the first and last hit of each different message.
 
-use super::hit::Hit;
+use super::hit::{Hit, Key};
+use super::template::Repeats;
 use crate::text::Stamp;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-pub const FIRST_KEPT: usize = 4;
-pub const LAST_KEPT: usize = 8;
+/// Different messages, at each end of the file.
+pub const MESSAGES_KEPT: usize = 24;
 /// Beyond this, the lowest ranks are kept, so that the result does not depend on how the file was split.
 pub const MAX_RANKS: usize = 16_384;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub count: u64,
+    pub repeats: Repeats,
     pub first: Vec<Hit>,
     pub last: Vec<Hit>,
     /// By timestamp: ranks flush their output in any order.
@@ -28,14 +31,31 @@ pub struct RankSeen {
     pub host: Option<String>,
 }
 
+/// The first item of each key, as far as they are kept.
+pub fn distinct<T>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> Key) -> Vec<T> {
+    let (mut seen, mut previous) = (FxHashSet::default(), None);
+    let is_new = |item: &T| previous.replace(key(item)) != Some(key(item)) && seen.insert(key(item));
+    items.filter(is_new).take(MESSAGES_KEPT).collect()
+}
+
 impl Tally {
     /// May hold a hit more than once.
     pub fn hits(&self) -> impl Iterator<Item = &Hit> {
         self.first.iter().chain(&self.earliest).chain(&self.last)
     }
 
-    pub fn shift(&mut self, lines: i64) {
-        self.first.iter_mut().chain(&mut self.earliest).chain(&mut self.last).for_each(|hit| hit.shift(lines));
+    pub fn hits_mut(&mut self) -> impl Iterator<Item = &mut Hit> {
+        self.first.iter_mut().chain(&mut self.earliest).chain(&mut self.last)
+    }
+
+    /// Whether messages between the first and the last may be missing.
+    pub fn has_gap(&self) -> bool {
+        self.first.len() == MESSAGES_KEPT
+            && self.last.iter().all(|last| self.first.iter().all(|first| first.key != last.key))
+    }
+
+    pub fn shift(&mut self, lines: i64, marks: u32) {
+        self.hits_mut().for_each(|hit| hit.shift(lines, marks));
         self.ranks.values_mut().for_each(|seen| seen.line += lines);
     }
 
@@ -46,10 +66,10 @@ impl Tally {
     /// Adds the matches that were written after these.
     pub fn extend(&mut self, later: Self) {
         self.count += later.count;
-        self.first.extend(later.first);
-        self.first.truncate(FIRST_KEPT);
-        self.last.extend(later.last);
-        self.last.drain(..self.last.len().saturating_sub(LAST_KEPT));
+        self.repeats.extend(later.repeats);
+        self.first = distinct(self.first.drain(..).chain(later.first), |hit| hit.key);
+        self.last = distinct(self.last.drain(..).chain(later.last).rev(), |hit| hit.key);
+        self.last.reverse();
         if later.earliest.as_ref().and_then(Hit::stamp).is_some_and(|stamp| self.would_be_earliest(stamp)) {
             self.earliest = later.earliest;
         }

@@ -3,10 +3,12 @@
 use super::level::Level;
 use super::pattern::Pattern;
 use super::prefix::Prefix;
+use super::progress::Progress;
 use super::record::{Record, carried_output};
 use super::stamp::Stamp;
 use regex::bytes::Regex;
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// A container runtime's JSON can hold a program's JSON.
@@ -25,6 +27,8 @@ pub struct Line<'a> {
     envelope: Option<Rc<Envelope>>,
     /// Whether the row's other lines are a command's output that this one holds in escaped form.
     pub carries_output: bool,
+    /// Neighbouring hits ask this of the same lines.
+    pub(super) progress: OnceCell<Option<Box<Progress>>>,
 }
 
 /// What a record and the prefixes around it say of the lines inside.
@@ -78,6 +82,7 @@ impl<'a> Line<'a> {
             readings: Vec::new(),
             envelope: None,
             carries_output: false,
+            progress: OnceCell::new(),
         }
     }
 

@@ -29,6 +29,10 @@ pub struct Progress {
 
 impl Progress {
     pub fn of(line: &Line) -> Option<Self> {
+        line.progress.get_or_init(|| Self::read(line).map(Box::new)).as_deref().copied()
+    }
+
+    fn read(line: &Line) -> Option<Self> {
         let text = line.text().as_bytes();
         let form = REGEXES.iter().position(|regex| regex.is_match(text))?;
         let captures = REGEXES[form].captures(text)?;

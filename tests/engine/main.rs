@@ -9,9 +9,12 @@ mod knowledge;
 mod manglers;
 mod mangling;
 mod memory;
+mod outcome;
 mod packs;
 mod reasoning;
 mod redaction;
 mod scanning;
 mod stored_formats;
 mod support;
+#[path = "../cases/format.rs"]
+mod written;

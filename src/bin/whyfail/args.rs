@@ -38,6 +38,10 @@ pub struct Args {
     #[arg(long)]
     pub each: bool,
 
+    /// The job's exit status, which settles whether it failed
+    #[arg(long, value_name = "N", conflicts_with = "each", allow_negative_numbers = true)]
+    pub exit_code: Option<i32>,
+
     /// Add a pack: a TOML file, a folder of rules, or ErrorCanon JSON or its archive (repeatable)
     #[arg(long, value_name = "PATH", global = true)]
     pub rules: Vec<PathBuf>,

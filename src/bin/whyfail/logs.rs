@@ -3,7 +3,7 @@
 use crate::args::Args;
 use crate::{Exit, UNREADABLE, inputs, packs, terminal};
 use std::io::IsTerminal;
-use whyfail::diagnose::{diagnose, diagnose_each};
+use whyfail::diagnose::{diagnose, diagnose_each, diagnose_exit};
 use whyfail::redact::redact_scans;
 use whyfail::report::{Form, Outcome, Verdict};
 use whyfail::scan::FileScan;
@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<Exit, String> {
     let outcome = if args.each {
         Outcome::Jobs(diagnose_each(&kb, scans, args.lang))
     } else {
-        Outcome::Incident(diagnose(&kb, &scans, args.lang))
+        Outcome::Incident(diagnose_exit(&kb, &scans, args.exit_code, args.lang))
     };
     let failed = match &outcome {
         Outcome::Incident(report) => report.verdict != Verdict::Clean,

@@ -152,6 +152,10 @@ pub fn report(report: &Report) -> String {
             finding.tags(lang).into_iter().chain(finding.repeats(lang)).chain(finding.rule.clone()).collect();
         screen.put(DIM, &tags.join(" · ")).end().body(finding);
     }
+    screen.section(Heading::Ending.text(lang), report.ending().as_slice(), |screen, _, ending| {
+        screen.paragraph("  ", PLAIN, ending);
+        report.outcome.proof.iter().for_each(|line| screen.evidence("  ", line));
+    });
     for (heading, findings) in report.minor_findings(lang) {
         screen.section(heading, &findings, |screen, _, finding| screen.minor(finding));
     }

@@ -88,7 +88,7 @@ pub fn show_line(file: &str, line: u64) {
     log.and_then(|log| wasm_bindgen::JsCast::dyn_into::<web_sys::HtmlElement>(log).ok()).map(|log| log.focus());
 }
 
-fn evidence(evidence: &Evidence) -> AnyView {
+pub fn evidence(evidence: &Evidence) -> AnyView {
     let Evidence { file, line, text } = evidence.clone();
     let place = format!("{}:{line}", file.rsplit('/').next().unwrap_or(&file));
     view! {

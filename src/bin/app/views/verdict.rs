@@ -4,7 +4,7 @@ use super::controls::{section, tags};
 use super::{finding, pictures};
 use crate::state::{Route, lang};
 use leptos::prelude::*;
-use whyfail::report::{Finding, Heading, Report, Standing, Verdict};
+use whyfail::report::{Finding, Heading, Report, Standing, State, Verdict};
 
 pub fn verdict_class(verdict: Verdict) -> &'static str {
     match verdict {
@@ -18,7 +18,7 @@ pub fn report(report: &Report) -> AnyView {
     let (top, others) = report.leading().split_first().map_or((None, &[][..]), |(top, others)| (Some(top), others));
     let verdict = if report.read_nothing() { Verdict::Unexplained } else { report.verdict };
     let badge = if report.read_nothing() { Heading::LeftOut.text(lang()) } else { verdict.label(lang()) };
-    let caveat = (verdict == Verdict::Clean && top.is_none()).then(|| {
+    let caveat = (verdict == Verdict::Clean && top.is_none() && report.outcome.state != State::Passed).then(|| {
         let text = t!("That is not proof that it succeeded. If it did fail, add its other logs: stderr, the scheduler's, the kernel's.", "这不代表作业一定成功。如果确实失败了，请添加其他日志：stderr、调度器日志或内核日志。");
         view! { <p>{text}</p> }
     });
@@ -40,6 +40,7 @@ pub fn report(report: &Report) -> AnyView {
             <h1>{report.summary.clone()}</h1>
             {caveat}
             {top.map(finding::body)}
+            {section("proof", Heading::Ending.text(lang()), report.ending().map(|ending| view! { <p>{ending}</p> {report.outcome.proof.iter().map(finding::evidence).collect_view()} }.into_any()))}
             {section("notice", Heading::LeftOut.text(lang()), notices.map(IntoAny::into_any))}
         </article>
         {pictures::ranks(report)}

@@ -1,6 +1,6 @@
 //! The facts that reach a finding from outside its own lines.
 
-use super::signal::Signal;
+use super::candidate::Candidate;
 use crate::expr::Value;
 use crate::kb::{Facts, Incident, Kb};
 use crate::rules::{Role, names_rule};
@@ -14,32 +14,32 @@ const SOURCES_TRIED: usize = 16;
 
 pub struct Context<'s, 'a> {
     kb: &'a Kb,
-    signals: &'s [Signal<'a>],
+    candidates: &'s [Candidate<'a>],
     /// The `count`, `rank` and so on of the finding.
     built_in: Vec<(&'static str, Value)>,
     /// The context lines, the nearest to the finding first.
-    sources: Vec<&'s Signal<'a>>,
+    sources: Vec<&'s Candidate<'a>>,
     asking: RefCell<Vec<String>>,
-    measured: RefCell<Vec<&'s Signal<'a>>>,
+    measured: RefCell<Vec<&'s Candidate<'a>>>,
 }
 
 impl<'s, 'a> Context<'s, 'a> {
     pub fn new(
         kb: &'a Kb,
-        signals: &'s [Signal<'a>],
-        near: Option<&Signal>,
+        candidates: &'s [Candidate<'a>],
+        near: Option<&Candidate>,
         built_in: Vec<(&'static str, Value)>,
     ) -> Self {
-        let mut sources: Vec<_> = signals.iter().filter(|signal| signal.role == Role::Context).collect();
+        let mut sources: Vec<_> = candidates.iter().filter(|candidate| candidate.role == Role::Context).collect();
         sources.sort_by_key(|source| match near.filter(|near| near.file == source.file) {
             Some(near) => (false, source.distance(near)),
             None => (true, -source.place.line),
         });
-        Self { kb, signals, built_in, sources, asking: RefCell::default(), measured: RefCell::default() }
+        Self { kb, candidates, built_in, sources, asking: RefCell::default(), measured: RefCell::default() }
     }
 
     /// The context lines whose sizes were used, which are therefore evidence.
-    pub fn measured(&self) -> Vec<&'s Signal<'a>> {
+    pub fn measured(&self) -> Vec<&'s Candidate<'a>> {
         self.measured.borrow().clone()
     }
 }
@@ -54,7 +54,7 @@ impl Incident for Context<'_, '_> {
         }
         self.asking.borrow_mut().push(name.into());
         let sources = self.sources.iter().filter(|source| source.rule.fact_names.iter().any(|fact| fact == name));
-        let read = |source: &Signal| Facts::new(self.kb, source.rule, &source.hit.facts, Some(self)).own(name);
+        let read = |source: &Candidate| Facts::new(self.kb, source.rule, &source.hit.facts, Some(self)).own(name);
         let found = sources.take(SOURCES_TRIED).find_map(|source| Some((*source, read(source)?)));
         self.asking.borrow_mut().pop();
         let (source, value) = found?;
@@ -65,20 +65,27 @@ impl Incident for Context<'_, '_> {
     }
 
     fn seen(&self, rule: &str) -> bool {
-        self.signals.iter().any(|signal| names_rule(rule, &signal.rule.spec.id))
+        self.candidates.iter().any(|candidate| names_rule(rule, &candidate.rule.spec.id))
     }
 }
 
-/// Drops the signals whose rule's `when` needed the whole incident, and does not hold in it.
-pub fn apply_late_conditions(kb: &Kb, scans: &[FileScan], signals: &mut Vec<Signal>) {
-    let holds = |signal: &Signal| {
-        let tally = &scans[signal.file].tallies[&signal.position];
+/// Drops the candidates whose rule's `when` needed the whole incident, and does not hold in it.
+pub fn apply_late_conditions(kb: &Kb, scans: &[FileScan], candidates: &mut Vec<Candidate>) {
+    let holds = |candidate: &Candidate| {
+        let tally = &scans[candidate.file].tallies[&candidate.position];
         let counts = [("count", tally.count as f64), ("ranks", tally.ranks.len().max(1) as f64)];
-        let context =
-            Context::new(kb, signals, Some(signal), counts.map(|(name, count)| (name, Value::Number(count))).into());
-        Facts::new(kb, signal.rule, &signal.hit.facts, Some(&context)).allow(&signal.rule.spec.when)
+        let context = Context::new(
+            kb,
+            candidates,
+            Some(candidate),
+            counts.map(|(name, count)| (name, Value::Number(count))).into(),
+        );
+        Facts::new(kb, candidate.rule, &candidate.hit.facts, Some(&context)).allow(&candidate.rule.spec.when)
     };
-    let mut kept =
-        signals.iter().map(|signal| !signal.rule.decides_late || holds(signal)).collect::<Vec<_>>().into_iter();
-    signals.retain(|_| kept.next() == Some(true));
+    let mut kept = candidates
+        .iter()
+        .map(|candidate| !candidate.rule.decides_late || holds(candidate))
+        .collect::<Vec<_>>()
+        .into_iter();
+    candidates.retain(|_| kept.next() == Some(true));
 }

@@ -1,0 +1,100 @@
+//! The named features of candidates and files. Distances enter through smooth curves, so no verdict has a cliff.
+
+mod file;
+mod line;
+mod list;
+mod place;
+mod relations;
+
+pub use file::NO_ERROR;
+pub use line::words;
+pub use list::{FEATURES, Feature, named};
+
+use super::candidate::Candidate;
+use super::sheet::{Row, Sheet, Terms};
+use super::spokesman;
+use crate::kb::Kb;
+use crate::rules::Role;
+use crate::scan::FileScan;
+use crate::structure::Structure;
+use rustc_hash::FxHashMap;
+
+/// A run goes on after a failed test by design, so these say nothing of one.
+const SIGNS_OF_SURVIVAL: [&str; 10] = [
+    "repeats",
+    "calmed_down",
+    "went_on",
+    "time_went_on",
+    "crash_later",
+    "cause_later",
+    "error_later",
+    "vague_and_far",
+    "stage_finished",
+    "info_level",
+];
+
+/// 1 at no distance, and a half at `half` lines.
+fn near(lines: i64, half: f32) -> f32 {
+    half / (half + lines.max(0) as f32)
+}
+
+/// 0 for none, and about 1 for fifty.
+fn many(count: i64) -> f32 {
+    (1.0 + count.max(0) as f32).ln() / 4.0
+}
+
+/// 0 for no time, a half for a minute, and towards 1 for hours.
+fn long(microseconds: i64) -> f32 {
+    1.0 - near(microseconds / 1_000_000, 60.0)
+}
+
+/// The first of these lines, which are in order, after `line`.
+fn next_after(lines: &[i64], line: i64) -> Option<i64> {
+    lines.get(lines.partition_point(|other| *other <= line)).copied()
+}
+
+/// The sheet, and for each row the positions of its candidate and of the one that is quoted for it.
+pub(super) fn sheet(
+    kb: &Kb,
+    scans: &[FileScan],
+    structures: &[Structure],
+    all: &[Candidate],
+) -> (Sheet, Vec<(usize, usize)>) {
+    let (mut sheet, mut rows) = (Sheet::default(), Vec::new());
+    let links = relations::Links::of(all);
+    let mut episodes = FxHashMap::default();
+    for (number, (scan, structure)) in scans.iter().zip(structures).enumerate() {
+        let start = all.partition_point(|one| one.file < number);
+        let own = &all[start..all.partition_point(|one| one.file <= number)];
+        let landmarks = place::Landmarks::of(scan, structure, own);
+        let errors: Vec<_> = own.iter().filter(|one| one.is_error()).collect();
+        sheet.files.push(file::terms(scan, structure, &landmarks, &errors));
+        let mut previous: Option<(&Candidate, usize)> = None;
+        for (at, one) in own.iter().enumerate().filter(|(_, one)| one.competes()) {
+            let mut terms = Terms::default();
+            line::add(one, &mut terms);
+            landmarks.add(one, &mut terms);
+            relations::add(one, &errors, &links, &landmarks, &mut terms);
+            if one.is_failed_test() || terms.get("test_report") + terms.get("below_failed_test") > 0.0 {
+                terms.0.retain(|(name, _)| !SIGNS_OF_SURVIVAL.contains(&name.as_ref()));
+            }
+            let quoted = spokesman::choose(at, own, &landmarks.restarts);
+            let shared = previous
+                .filter(|(other, _)| other.same_line(one) || other.same_traceback(one))
+                .map(|(_, episode)| episode);
+            let episode =
+                *episodes.entry((one.position, one.hit.key.template)).or_insert(shared.unwrap_or(sheet.rows.len()));
+            previous = Some((one, episode));
+            let read = super::class::by_message(&own[quoted], &kb.model.classes);
+            let class = read.map(|(class, _)| class).or(one.class());
+            if let Some((class, share)) = read {
+                terms.add("class_doubt", -share.ln());
+                terms.flag("reclassed", one.class() != Some(class));
+            }
+            let names_cause = matches!(one.role, Role::Cause | Role::Symptom) && !one.rule.spec.undecided;
+            sheet.rows.push(Row { file: number, line: own[quoted].hit.quote.line, episode, class, names_cause, terms });
+            rows.push((start + at, start + quoted));
+        }
+    }
+    (sheet, rows)
+}

@@ -1,0 +1,42 @@
+//! A failure often takes several lines, or comes from several ranks. One of them is quoted first.
+
+use super::candidate::Candidate;
+
+/// The rule format promises that of wordings this close, the first listed is the first evidence.
+const WORDING_REACH: i64 = 15;
+
+/// The position in `file`, which holds a file's candidates in order, of the one to quote for that at `at`.
+pub fn choose(at: usize, file: &[Candidate], restarts: &[i64]) -> usize {
+    let one = &file[at];
+    if one.unmarked {
+        return at;
+    }
+    let kin = || file.iter().enumerate().filter(|(_, other)| other.position == one.position && other.competes());
+    let tells_more = |(_, other): &(usize, &Candidate)| {
+        other.hit.pattern < one.hit.pattern && other.same_writer(one) && other.distance(one) <= WORDING_REACH
+    };
+    if let Some((at, _)) =
+        kin().filter(tells_more).min_by_key(|(_, other)| other.hit.pattern).filter(|_| !one.is_vague())
+    {
+        return at;
+    }
+    let run = |other: &Candidate| restarts.partition_point(|line| *line <= other.place.line);
+    let is_twin = |(_, other): &(usize, &Candidate)| {
+        let alike =
+            other.hit.key == one.hit.key && other.level() == one.level() && other.in_traceback() == one.in_traceback();
+        // One writer that crashes twice has run twice.
+        let is_rerun = one.in_traceback() && other.same_writer(one) && !other.same_line(one);
+        alike
+            && !is_rerun
+            && run(other) == run(one)
+            && (other.hit.went_on(), other.is_bygone(), other.is_mild())
+                == (one.hit.went_on(), one.is_bygone(), one.is_mild())
+    };
+    // One writer's lines are in order; those of several are in order only by their clocks.
+    let by_clock =
+        |other: &Candidate| other.hit.stamp().zip(one.hit.stamp()).and_then(|(theirs, own)| theirs.since(own));
+    let twins: Vec<_> = kin().filter(is_twin).collect();
+    let is_clocked =
+        twins.iter().all(|(_, twin)| by_clock(twin).is_some()) && twins.iter().any(|(_, twin)| !twin.same_writer(one));
+    twins.into_iter().min_by_key(|(_, twin)| by_clock(twin).filter(|_| is_clocked)).map_or(at, |(at, _)| at)
+}
