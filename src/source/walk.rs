@@ -1,15 +1,15 @@
 //! Unwraps nested compression and archives, down to their plain members.
 
 use super::budget::Budget;
-use super::salvage;
+use super::damage::{DAMAGED, ENCRYPTED, Promised, Watched, plain};
+use super::frames::{frames, skip_zeros};
+use super::{salvage, xz::Xz, zstd::Zstd};
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::ops::ControlFlow;
 
 /// Layers of compression and archives; a `.tar.gz` is two.
 const MAX_DEPTH: usize = 8;
 const MAX_MEMBERS: usize = 100_000;
-/// A decoder keeps this much of its output; `xz -9` needs 64 MiB, `zstd --long` 128.
-const MAX_WINDOW: u32 = 129 * 1024 * 1024;
 const HEAD: u64 = 512;
 
 /// A member's bytes, or why there are none.
@@ -25,6 +25,8 @@ enum Format {
     Bzip2,
     Zip,
     Tar,
+    /// It may hold a log, so it is not passed over as binary data.
+    Unsupported(&'static str),
 }
 
 impl Format {
@@ -35,6 +37,11 @@ impl Format {
             [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Self::Xz,
             [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, 0x41 | 0x72, ..] => Self::Bzip2,
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
+            [0x04, 0x22, 0x4d, 0x18, ..] => Self::Unsupported("lz4"),
+            [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => Self::Unsupported("7-Zip"),
+            [b'R', b'a', b'r', b'!', 0x1a, 0x07, ..] => Self::Unsupported("RAR"),
+            [b'L', b'Z', b'I', b'P', 1, ..] => Self::Unsupported("lzip"),
+            [0x1f, 0x9d, 0x89..=0x90, ..] => Self::Unsupported("compress"),
             _ if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) && head[..257].contains(&0) => Self::Tar,
             _ => return None,
         })
@@ -59,9 +66,9 @@ pub fn walk_stream(name: &str, input: &mut dyn Read, visit: &mut Visitor) {
     let _ = Walk { budget: &budget, members: 0, visit }.stream(name, &mut budget.earning(input), 0);
 }
 
-/// Like `walk_stream`, but a zip is read by its directory, which is right for every zip.
+/// Like `walk_stream`, but a zip is read by its directory, where that lists it all.
 pub fn walk_file(name: &str, input: &mut (impl Read + Seek), visit: &mut Visitor) {
-    if matches!(format_of_file(input), Ok(Some(Format::Zip))) {
+    if matches!(format_of_file(input), Ok(Some(Format::Zip))) && !salvage::is_needed(input) {
         let budget = Budget::default();
         if let Ok(archive) = zip::ZipArchive::new(BufReader::with_capacity(256 * 1024, budget.earning(&mut *input))) {
             let _ = Walk { budget: &budget, members: 0, visit }.zip(name, archive);
@@ -95,11 +102,12 @@ impl Walk<'_, '_> {
         let decoder: Box<dyn Read> = match format {
             Format::Tar => return self.tar(name, &mut packed, depth + 1),
             Format::Zip => return self.zip_stream(name, &mut packed, depth + 1),
-            Format::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
-            Format::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
-            Format::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, MAX_WINDOW / 1024)),
-            Format::Zstd => {
-                Box::new(ZstdFrames { input: packed, decoder: ruzstd::decoding::FrameDecoder::new(), open: false })
+            Format::Gzip => frames::<_, flate2::bufread::GzDecoder<_>>(packed),
+            Format::Bzip2 => frames::<_, bzip2::bufread::BzDecoder<_>>(packed),
+            Format::Xz => frames::<_, Xz<_>>(packed),
+            Format::Zstd => frames::<_, Zstd<_>>(packed),
+            Format::Unsupported(tool) => {
+                return (self.visit)(name, Err(format!("it is packed with {tool}; unpack it yourself")));
             }
         };
         self.stream(name, &mut self.budget.spending(decoder), depth + 1)
@@ -129,47 +137,66 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn damaged(&mut self, archive: &str, error: &io::Error) -> ControlFlow<()> {
-        let why = if error.kind() == io::ErrorKind::UnexpectedEof {
-            "the archive is cut short".into()
-        } else {
-            error.to_string()
-        };
-        (self.visit)(&format!("the rest of {archive}"), Err(why))
+    fn damaged(&mut self, archive: &str, error: io::Error) -> ControlFlow<()> {
+        (self.visit)(&format!("the rest of {archive}"), Err(plain(error).to_string()))
     }
 
-    fn tar(&mut self, name: &str, input: &mut dyn Read, depth: usize) -> ControlFlow<()> {
-        let mut archive = tar::Archive::new(input);
-        let entries = match archive.entries() {
-            Ok(entries) => entries,
-            Err(error) => return self.damaged(name, &error),
-        };
-        for entry in entries {
-            let mut entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => return self.damaged(name, &error),
+    /// Reads on after a tar's closing zeros, since `cat` may have joined another to it.
+    fn tar(&mut self, name: &str, input: &mut dyn BufRead, depth: usize) -> ControlFlow<()> {
+        loop {
+            let mut watched = Watched::new(&mut *input);
+            let is_sound = self.tar_members(name, &mut watched, depth)?;
+            // A whole tar ends at its zeros, before its input does.
+            let more = match watched.stop() {
+                Some(error) => Err(error),
+                None if is_sound => skip_zeros(input),
+                None => Err(io::ErrorKind::InvalidData.into()),
             };
+            match more {
+                Ok(true) => {}
+                Ok(false) => return ControlFlow::Continue(()),
+                Err(error) => return self.damaged(name, error),
+            }
+        }
+    }
+
+    /// Whether every header could be read.
+    fn tar_members(&mut self, name: &str, input: &mut dyn Read, depth: usize) -> ControlFlow<(), bool> {
+        let mut archive = tar::Archive::new(input);
+        let Ok(entries) = archive.entries() else { return ControlFlow::Continue(false) };
+        for entry in entries {
+            let Ok(entry) = entry else { return ControlFlow::Continue(false) };
             let kind = entry.header().entry_type();
             if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                 let path = crate::text::repair(&entry.path_bytes()).into_owned();
+                let mut data = Promised { left: entry.size(), inner: entry };
                 // A sparse file's holes expand as compression does.
                 match kind.is_gnu_sparse() {
-                    true => self.member(name, &path, Ok(&mut self.budget.spending(entry)), depth)?,
-                    false => self.member(name, &path, Ok(&mut entry), depth)?,
+                    true => self.member(name, &path, Ok(&mut self.budget.spending(data)), depth)?,
+                    false => self.member(name, &path, Ok(&mut data), depth)?,
                 }
             }
         }
-        ControlFlow::Continue(())
+        ControlFlow::Continue(true)
     }
 
     fn zip(&mut self, name: &str, mut archive: zip::ZipArchive<impl Read + Seek>) -> ControlFlow<()> {
+        use zip::result::ZipError;
         for at in 0..archive.len() {
             let path = archive.name_for_index(at).and_then(Result::ok).map_or_else(|| format!("#{at}"), String::from);
-            match archive.by_index(at) {
-                Ok(file) if !file.is_file() => {}
-                Ok(file) => self.member(name, &path, Ok(&mut self.budget.spending(file)), 1)?,
-                Err(error) => self.member(name, &path, Err(error.to_string()), 1)?,
-            }
+            let why = match archive.by_index(at) {
+                Ok(file) if !file.is_file() => continue,
+                Ok(file) => {
+                    let data = Promised { left: file.size(), inner: file };
+                    self.member(name, &path, Ok(&mut self.budget.spending(data)), 1)?;
+                    continue;
+                }
+                Err(ZipError::Io(error)) => plain(error).to_string(),
+                Err(ZipError::InvalidArchive(_)) => DAMAGED.into(),
+                Err(_) => plain(io::ErrorKind::Unsupported.into()).to_string(),
+            };
+            let is_encrypted = archive.by_index_raw(at).is_ok_and(|file| file.encrypted());
+            self.member(name, &path, Err(if is_encrypted { ENCRYPTED.into() } else { why }), 1)?;
         }
         ControlFlow::Continue(())
     }
@@ -184,7 +211,7 @@ impl Walk<'_, '_> {
             flow.is_continue()
         });
         flow?;
-        outcome.map_or_else(|error| self.damaged(name, &error), ControlFlow::Continue)
+        outcome.map_or_else(|error| self.damaged(name, error), ControlFlow::Continue)
     }
 }
 
@@ -194,35 +221,5 @@ struct Failing(Option<io::Error>);
 impl Read for Failing {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
         self.0.take().map_or(Ok(0), Err)
-    }
-}
-
-/// `ruzstd` reads one frame; a file that was appended to, or written by `pzstd`, has several.
-struct ZstdFrames<R> {
-    input: R,
-    decoder: ruzstd::decoding::FrameDecoder,
-    open: bool,
-}
-
-impl<R: BufRead> Read for ZstdFrames<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        use ruzstd::decoding::BlockDecodingStrategy::UptoBlocks;
-        use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError::SkipFrame};
-        loop {
-            if self.open && self.decoder.can_collect() > 0 {
-                return self.decoder.read(out);
-            } else if self.open && !self.decoder.is_finished() {
-                self.decoder.decode_blocks(&mut self.input, UptoBlocks(1)).map_err(io::Error::other)?;
-            } else if self.input.fill_buf()?.is_empty() {
-                return Ok(0);
-            } else {
-                self.open = match self.decoder.reset(&mut self.input) {
-                    Err(FrameDecoderError::ReadFrameHeaderError(SkipFrame { length, .. })) => {
-                        io::copy(&mut (&mut self.input).take(length.into()), &mut io::sink()).map(|_| false)?
-                    }
-                    outcome => outcome.map(|()| true).map_err(io::Error::other)?,
-                };
-            }
-        }
     }
 }
