@@ -16,6 +16,10 @@ use serde::{Deserialize, Serialize};
 /// A compressed file up to this size is kept unpacked for the viewer. A larger one is unpacked again for each jump.
 pub const LARGEST_UNPACKED: u64 = 128 * 1024 * 1024;
 
+/// The media types of the empty files that stand in for what a dropped folder did not give.
+pub const UNREADABLE_TYPE: &str = "application/x-whyfail-unreadable";
+pub const EMPTY_FOLDER_TYPE: &str = "application/x-whyfail-empty-folder";
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Request {
     /// Replaces the packs laid over the built-in rules.

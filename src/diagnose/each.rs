@@ -21,7 +21,9 @@ fn job_name(file: &str) -> String {
 pub fn diagnose_each(kb: &Kb, scans: Vec<FileScan>, lang: Lang) -> Triage {
     let notices = summary::notices(&scans, lang);
     let mut by_job = BTreeMap::<_, Vec<_>>::new();
-    for scan in scans.into_iter().filter(|scan| !scan.was_skipped()) {
+    // With no log at all, what there is must stand as jobs that could not be read.
+    let has_logs = scans.iter().any(|scan| !scan.not_a_log);
+    for scan in scans.into_iter().filter(|scan| !(scan.not_a_log && has_logs)) {
         by_job.entry(job_name(&scan.name)).or_default().push(scan);
     }
     let job = |(name, scans): (String, Vec<FileScan>)| {

@@ -14,6 +14,7 @@ mod silence;
 mod standing;
 mod summary;
 mod survival;
+mod unread;
 
 use crate::kb::Kb;
 use crate::lang::Lang;
@@ -50,7 +51,7 @@ pub fn diagnose(kb: &Kb, scans: &[FileScan], lang: Lang) -> Report {
         lines: scan.lines(),
         problem: scan.problem.clone(),
     };
-    Report {
+    let report = Report {
         format: REPORT_FORMAT,
         verdict,
         summary: summary::sentence(verdict, &findings, scans, lang),
@@ -58,7 +59,8 @@ pub fn diagnose(kb: &Kb, scans: &[FileScan], lang: Lang) -> Report {
         findings,
         files: scans.iter().map(file).collect(),
         notices: summary::notices(scans, lang),
-    }
+    };
+    unread::admit(scans, report)
 }
 
 /// Diagnoses one log that is already in memory.

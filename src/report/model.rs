@@ -26,6 +26,8 @@ pub struct Report {
 pub enum Verdict {
     Failed,
     Unexplained,
+    /// No failure was found, but a log could not be read.
+    Incomplete,
     Clean,
 }
 
@@ -148,10 +150,15 @@ pub struct FileSummary {
 }
 
 impl Verdict {
+    pub fn is_failure(self) -> bool {
+        self <= Self::Unexplained
+    }
+
     pub fn label(self, lang: Lang) -> &'static str {
         match self {
             Self::Failed => lang.pick("Failed", "失败"),
             Self::Unexplained => lang.pick("Cause not settled", "原因未确定"),
+            Self::Incomplete => lang.pick("Not fully read", "未能完整读取"),
             Self::Clean => lang.pick("No failure found", "未发现故障"),
         }
     }
@@ -190,12 +197,5 @@ impl Finding {
         });
         let pack = self.pack.as_ref().map(|pack| crate::say!(lang, "Pack: {pack}", "规则包：{pack}"));
         class.into_iter().chain([confidence]).chain(actor).map(String::from).chain(pack).collect()
-    }
-}
-
-impl Report {
-    /// Whether no file could be read at all, so that the verdict means nothing.
-    pub fn read_nothing(&self) -> bool {
-        self.files.iter().all(|file| file.problem.is_some() && file.bytes == 0)
     }
 }

@@ -14,7 +14,7 @@ pub struct Triage {
     pub format: u32,
     pub lang: Lang,
     pub summary: String,
-    /// The commonest first; the jobs without a failure last.
+    /// The commonest first; then the jobs that could not be read, and those without a failure.
     pub causes: Vec<CauseGroup>,
     /// The hosts that failed jobs name, the most often named first.
     pub hosts: Vec<HostGroup>,
@@ -50,7 +50,7 @@ impl Triage {
     pub fn new(jobs: Vec<Job>, notices: Vec<String>, lang: Lang, title_of: impl Fn(&str) -> Option<String>) -> Self {
         let (mut causes, mut hosts) = (BTreeMap::new(), BTreeMap::new());
         for (at, Job { report, .. }) in jobs.iter().enumerate() {
-            let top = report.findings.first().filter(|_| report.verdict != Verdict::Clean);
+            let top = report.findings.first().filter(|_| report.verdict.is_failure());
             let rule = top.and_then(|top| top.rule.clone());
             // Unknown errors are the same when they read the same without their particulars.
             let phrase = top
@@ -81,7 +81,7 @@ impl Triage {
             causes.entry((group.verdict, group.rule.clone(), group.title.clone())).or_insert(group).jobs.push(at);
         }
         let (mut causes, mut hosts): (Vec<_>, Vec<_>) = (causes.into_values().collect(), hosts.into_values().collect());
-        causes.sort_by_key(|group| (group.verdict == Verdict::Clean, Reverse(group.jobs.len())));
+        causes.sort_by_key(|group| (group.verdict.max(Verdict::Unexplained), Reverse(group.jobs.len())));
         hosts.sort_by_key(|group| Reverse(group.jobs.len()));
         Self {
             format: REPORT_FORMAT,
@@ -94,8 +94,9 @@ impl Triage {
         }
     }
 
-    pub fn any_failed(&self) -> bool {
-        self.causes.iter().any(|group| group.verdict != Verdict::Clean)
+    /// The gravest of the jobs' verdicts.
+    pub fn verdict(&self) -> Verdict {
+        self.causes.iter().map(|group| group.verdict).min().unwrap_or(Verdict::Clean)
     }
 
     /// The first few names, and how many more there are.
@@ -126,7 +127,7 @@ impl Triage {
 }
 
 fn summary(causes: &[CauseGroup], hosts: &[HostGroup], jobs: usize, lang: Lang) -> String {
-    let failures = || causes.iter().filter(|group| group.verdict != Verdict::Clean);
+    let failures = || causes.iter().filter(|group| group.verdict.is_failure());
     let (kinds, failed) = (failures().count(), failures().map(|group| group.jobs.len()).sum::<usize>());
     let sentence = match kinds {
         0 => say!(lang, "No failure found in {jobs} jobs", "{jobs} 个作业均未发现故障"),
@@ -137,11 +138,26 @@ fn summary(causes: &[CauseGroup], hosts: &[HostGroup], jobs: usize, lang: Lang) 
             "{jobs} 个作业中有 {failed} 个失败，共 {kinds} 种原因"
         ),
     };
-    match hosts {
+    let sentence = match hosts {
         [worst, next, ..] if worst.jobs.len() >= 3.max(2 * next.jobs.len()) => {
             let (host, count) = (&worst.host, worst.jobs.len());
             say!(lang, "{sentence}; {count} of them on {host}", "{sentence}；其中 {count} 个发生在 {host}")
         }
         _ => sentence,
+    };
+    match causes.iter().find(|group| group.verdict == Verdict::Incomplete).map(|group| group.jobs.len()) {
+        None => sentence,
+        Some(unread) if kinds == 0 => say!(
+            lang,
+            "{unread} of {jobs} jobs could not be read in full; what was read shows no failure",
+            "{jobs} 个作业中有 {unread} 个未能完整读取；已读取的部分没有显示故障"
+        ),
+        Some(unread) => {
+            say!(
+                lang,
+                "{sentence}; {unread} more could not be read in full",
+                "{sentence}；另有 {unread} 个未能完整读取"
+            )
+        }
     }
 }

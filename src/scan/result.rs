@@ -21,11 +21,22 @@ pub struct FileScan {
     pub index: Vec<(u64, u64)>,
     /// Why the file was not read to its end, or at all.
     pub problem: Option<String>,
+    /// It was skipped as no log at all, so nothing is missed with it.
+    pub not_a_log: bool,
 }
 
 impl FileScan {
     pub fn unread(name: &str, problem: String) -> Self {
         Self { name: name.into(), problem: Some(problem), ..Self::default() }
+    }
+
+    pub fn no_log(name: &str, why: &str) -> Self {
+        Self { not_a_log: true, ..Self::unread(name, why.into()) }
+    }
+
+    /// What the user names is meant as a log, whatever it holds.
+    pub fn expect_log(&mut self, named: &str) {
+        self.not_a_log &= self.name != named;
     }
 
     pub fn lines(&self) -> u64 {

@@ -108,7 +108,7 @@ impl<'a> Scanner<'a> {
         let (layout, head, error) = Layout::read(input);
         let mut whole = head.as_slice().chain(Deferred(error, input));
         match layout {
-            Layout::Binary => FileScan::unread(name, "it is binary data, not a log".into()),
+            Layout::Binary => FileScan::no_log(name, "it is binary data, not a log"),
             Layout::Utf16(encoding) => self.scan(name, &mut Utf8Reader::new(whole, encoding)),
             Layout::Text { newest_first } => self.scan_segments(name, &mut whole, 0..u64::MAX, newest_first),
         }

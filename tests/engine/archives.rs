@@ -6,9 +6,9 @@ use std::io::{Cursor, Write};
 use std::ops::ControlFlow;
 use whyfail::diagnose::diagnose;
 use whyfail::lang::Lang;
-use whyfail::report::Report;
+use whyfail::report::{Report, Verdict};
 use whyfail::scan::Scanner;
-use whyfail::source::{Member, walk_file, walk_stream};
+use whyfail::source::{Member, Unshrinking, walk_file, walk_stream};
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(path("tests/archives").join(name)).unwrap()
@@ -67,6 +67,119 @@ fn what_is_readable_of_a_truncated_file_is_diagnosed() {
             report.notices.iter().any(|notice| notice.contains("cut short") || notice.starts_with("Only the first"))
         );
     }
+}
+
+/// The bytes of a compressed file, and why they end early.
+fn unpack(mut bytes: &[u8]) -> (Vec<u8>, Option<String>) {
+    let (mut text, mut problem) = (Vec::new(), None);
+    walk_stream("in", &mut bytes, &mut |_, member| {
+        problem = member.unwrap().read_to_end(&mut text).err().map(|error| error.to_string());
+        ControlFlow::Continue(())
+    });
+    (text, problem)
+}
+
+#[test]
+fn a_cut_off_file_gives_what_its_own_tool_recovers() {
+    let line = |step| {
+        format!("step {step} of a run that goes on and on, and prints the same long line at every one of its steps\n")
+    };
+    let whole: String = (1..=6000).map(line).collect();
+    for row in String::from_utf8(fixture("recovered.txt")).unwrap().lines() {
+        let [name, cut, recovered] = row.split(' ').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let (text, problem) = unpack(&fixture(name)[..cut.parse().unwrap()]);
+        assert!(whole.as_bytes().starts_with(&text), "{row}");
+        assert!(text.len() >= recovered.parse().unwrap(), "{row}: {}", text.len());
+        assert_eq!(problem.as_deref(), Some("it is cut short"), "{row}");
+    }
+}
+
+#[test]
+fn no_cut_makes_an_xz_file_give_text_that_it_never_held() {
+    let packed = fixture("long.log.xz");
+    let whole = unpack(&packed).0;
+    let wrong: Vec<_> = (6..packed.len()).filter(|cut| !whole.starts_with(&unpack(&packed[..*cut]).0)).collect();
+    assert_eq!(wrong, [0; 0]);
+}
+
+#[test]
+fn zeros_after_and_between_frames_are_padding() {
+    for name in ["job.log.gz", "job.log.bz2", "job.log.xz", "job.log.zst"] {
+        let (packed, text) = (fixture(name), unpack(&fixture(name)).0);
+        for zeros in [1, 3, 512, 300_000].map(|count| vec![0; count]) {
+            assert!(unpack(&[&packed[..], &zeros, &packed, &zeros].concat()) == (text.repeat(2), None), "{name}");
+        }
+        let problem = Some("it is damaged".into());
+        assert!(unpack(&[&packed, QUOTA.as_bytes()].concat()) == (text, problem), "{name}");
+    }
+}
+
+#[test]
+fn damage_inside_a_file_is_noticed() {
+    for name in ["job.log.gz", "job.log.bz2", "long.log.xz", "long.log.zst"] {
+        let mut packed = fixture(name);
+        let middle = packed.len() / 3;
+        packed[middle] ^= 1;
+        assert!(unpack(&packed).1.is_some(), "{name}");
+    }
+}
+
+#[test]
+fn joined_archives_are_read_whole() {
+    let (healthy, failing) = (fixture("upload.tar"), fixture("job.tar"));
+    for joined in [
+        [&healthy[..], &failing].concat(),
+        [&healthy[..], &[0; 7], &failing].concat(),
+        [gzip(&healthy), gzip(&failing)].concat(),
+    ] {
+        let report = report(&joined, true);
+        assert_eq!(
+            (outline(&report).as_str(), report.files.len(), report.notices.len()),
+            ("failed: cause disk 201", 2, 0)
+        );
+    }
+    for seekable in [true, false] {
+        let report = report(&[fixture("logs.zip"), fixture("locked.zip")].concat(), seekable);
+        assert_eq!((report.verdict, report.files.len()), (Verdict::Failed, 5));
+    }
+}
+
+#[test]
+fn two_members_of_one_name_are_both_read() {
+    let report = report(&fixture("twice.zip"), true);
+    assert_eq!((report.verdict, report.files.len()), (Verdict::Failed, 2));
+}
+
+#[test]
+fn a_tar_that_is_cut_anywhere_is_not_clean() {
+    let tar = fixture("upload.tar");
+    let between_members = (tar.iter().rposition(|byte| *byte != 0).unwrap() + 1).next_multiple_of(512);
+    for cut in [300, 512, 2000, between_members - 1, between_members] {
+        let report = report(&tar[..cut], true);
+        assert_eq!(report.verdict, Verdict::Incomplete, "{cut}");
+        assert_eq!(report.notices.last().unwrap(), "the rest of in was skipped: it is cut short");
+    }
+    assert_eq!(report(&tar[..2000], true).files[0].problem.as_deref(), Some("it is cut short"));
+    assert_eq!(report(&tar, true).verdict, Verdict::Clean);
+}
+
+#[test]
+fn an_encrypted_member_is_not_clean() {
+    for report in [true, false].map(|seekable| report(&fixture("locked.zip"), seekable)) {
+        assert_eq!(report.verdict, Verdict::Incomplete);
+        assert_eq!(report.summary, "What was read shows no failure, but in/logs/job.log was not read in full");
+        assert_eq!(report.notices, ["in/logs/job.log was skipped: it is encrypted"]);
+    }
+}
+
+#[test]
+fn a_file_may_grow_while_it_is_read_but_not_shrink() {
+    let log = steps(0..100);
+    let problem = |length_when_listed| {
+        Scanner::new(&KB).scan("in", &mut Unshrinking::new(Cursor::new(&log), length_when_listed)).problem
+    };
+    assert_eq!(problem(log.len() as u64 + 1).as_deref(), Some("it shrank while it was being read"));
+    assert_eq!((problem(log.len() as u64), problem(10)), (None, None));
 }
 
 #[test]

@@ -15,3 +15,4 @@ mod redaction;
 mod scanning;
 mod stored_formats;
 mod support;
+mod unread;

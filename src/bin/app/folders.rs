@@ -4,11 +4,11 @@
 
 use crate::browser::field;
 use crate::intake::Named;
-use crate::state::app;
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::DataTransfer;
+use web_sys::{DataTransfer, File, FilePropertyBag};
+use whyfail::protocol::{EMPTY_FOLDER_TYPE, UNREADABLE_TYPE};
 
 /// A folder linked into itself ends here.
 const DEEPEST: usize = 32;
@@ -28,10 +28,34 @@ pub fn roots(data: &DataTransfer) -> Option<Vec<JsValue>> {
 
 pub async fn walk(roots: Vec<JsValue>) -> Vec<Named> {
     let mut files = Vec::new();
-    let mut waiting: Vec<_> = roots.into_iter().map(|root| (String::new(), root)).collect();
+    for root in roots {
+        let root = settled(root).await.unwrap_or_default();
+        let (name, inside) = (name_of(&root), walk_root(root).await);
+        if inside.is_empty() {
+            files.extend(stand_in(name, EMPTY_FOLDER_TYPE));
+        }
+        files.extend(inside);
+    }
+    files.sort_by(|a, b| a.0.cmp(&b.0));
+    files
+}
+
+fn name_of(item: &JsValue) -> String {
+    field(item, "name").as_string().unwrap_or_else(|| "?".into())
+}
+
+/// Takes the place of a file among the open ones, so that the report names it.
+fn stand_in(path: String, media_type: &str) -> Option<Named> {
+    let options = FilePropertyBag::new();
+    options.set_type(media_type);
+    let file = File::new_with_str_sequence_and_options(&Array::new(), &path, &options).ok()?;
+    Some((path, file))
+}
+
+async fn walk_root(root: JsValue) -> Vec<Named> {
+    let (mut files, mut waiting) = (Vec::new(), vec![(String::new(), root)]);
     while let Some((parent, item)) = waiting.pop() {
-        let item = settled(item).await.unwrap_or_default();
-        let name = field(&item, "name").as_string().unwrap_or_default();
+        let name = name_of(&item);
         let path = format!("{parent}{name}");
         let read = if field(&item, "isFile").is_truthy() || field(&item, "kind") == "file" {
             file(&item).await.map(|file| files.push((path.clone(), file.unchecked_into()))).is_ok()
@@ -42,10 +66,9 @@ pub async fn walk(roots: Vec<JsValue>) -> Vec<Named> {
             inside.map(|inside| waiting.extend(inside.into_iter().map(|child| (format!("{path}/"), child)))).is_some()
         };
         if !read {
-            app().alert(t!("{path} could not be read, and was left out.", "无法读取 {path}，已跳过。"));
+            files.extend(stand_in(path, UNREADABLE_TYPE));
         }
     }
-    files.sort_by(|a, b| a.0.cmp(&b.0));
     files
 }
 

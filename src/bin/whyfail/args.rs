@@ -9,7 +9,7 @@ use whyfail::redact::Redaction;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 no failure found, 1 failed or unexplained, 2 the input could not be read."
+    after_help = "Exit status: 0 no failure found, 1 failed or unexplained, 2 no failure found but a log could not be read, or a wrong option."
 )]
 pub struct Args {
     #[command(subcommand)]

@@ -1,5 +1,6 @@
 //! Finds the files to read and scans them on all cores.
 
+use crate::folders::{Found, Lister};
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
@@ -7,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use whyfail::kb::Kb;
 use whyfail::scan::{FileScan, Part, Scanner};
-use whyfail::source::{self, Member};
+use whyfail::source::{self, Member, Unshrinking};
 
-pub const STANDARD_INPUT: &str = "stdin";
+const STANDARD_INPUT: &str = "stdin";
 /// A smaller share of a file is not worth a thread.
 const SMALLEST_PART: u64 = 8 * 1024 * 1024;
 /// Each thread holds about 10 MB of buffers, and a login node's other cores belong to other users.
@@ -17,14 +18,15 @@ const MOST_THREADS: usize = 8;
 
 enum Task {
     StandardInput,
-    Whole(PathBuf),
-    Part(PathBuf, Part),
-    Unreadable(String, String),
+    /// With the file's length when it was listed.
+    Whole(PathBuf, u64),
+    Part(PathBuf, u64, Part),
+    Skipped(Box<FileScan>),
 }
 
 pub fn scan(kb: &Kb, paths: &[PathBuf]) -> Vec<FileScan> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let tasks: Vec<_> = paths.iter().flat_map(|path| tasks_for(path, threads as u64)).collect();
+    let tasks = tasks_for(paths, threads as u64);
     let next = AtomicUsize::new(0);
     let work = || {
         let mut scanner = Scanner::new(kb);
@@ -45,11 +47,15 @@ pub fn scan(kb: &Kb, paths: &[PathBuf]) -> Vec<FileScan> {
     let mut scans: Vec<FileScan> = Vec::new();
     for (at, results) in done {
         match (&tasks[at], scans.last_mut()) {
-            (Task::Part(_, part), Some(start)) if part.index > 0 => {
+            (Task::Part(.., part), Some(start)) if part.index > 0 => {
                 results.into_iter().for_each(|rest| start.append(rest))
             }
             _ => scans.extend(results),
         }
+    }
+    let named: Vec<_> = paths.iter().map(|path| name_of(path)).chain([STANDARD_INPUT.into()]).collect();
+    for scan in scans.iter_mut().filter(|scan| scan.not_a_log) {
+        named.iter().for_each(|name| scan.expect_log(name));
     }
     scans
 }
@@ -58,36 +64,43 @@ fn name_of(path: &Path) -> String {
     path.to_string_lossy().into()
 }
 
-fn tasks_for(path: &Path, threads: u64) -> Vec<Task> {
-    if path == Path::new("-") {
-        return vec![Task::StandardInput];
-    }
-    if !path.is_dir() {
-        return split(path, threads);
-    }
-    // Links to folders are not followed: they loop, and Ray's `session_latest` would be read twice.
-    let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
-    let tasks = entries.filter_entry(|entry| entry.file_name() != ".git").flat_map(|entry| match entry {
-        Ok(entry) if entry.path().is_file() => split(entry.path(), threads),
-        Ok(entry) if !entry.path().exists() => {
-            vec![Task::Unreadable(name_of(entry.path()), "it is a broken link".into())]
+fn tasks_for(paths: &[PathBuf], threads: u64) -> Vec<Task> {
+    let (mut lister, mut tasks) = (Lister::default(), Vec::new());
+    for path in paths {
+        let found = if path == Path::new("-") {
+            tasks.push(Task::StandardInput);
+            continue;
+        } else if path.is_dir() {
+            lister.list(path).unwrap_or_else(|| vec![(path.clone(), Found::NoLog(source::EMPTY_FOLDER))])
+        } else {
+            lister.claim(path).then(|| (path.clone(), Found::File)).into_iter().collect()
+        };
+        for (path, what) in found {
+            match what {
+                Found::File => tasks.extend(split(&path, threads)),
+                Found::Unreadable(why) => tasks.push(Task::Skipped(FileScan::unread(&name_of(&path), why).into())),
+                Found::NoLog(why) => tasks.push(Task::Skipped(FileScan::no_log(&name_of(&path), why).into())),
+            }
         }
-        Ok(_) => Vec::new(),
-        Err(error) => {
-            let why = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
-            vec![Task::Unreadable(name_of(error.path().unwrap_or(path)), why)]
-        }
-    });
-    let tasks: Vec<_> = tasks.collect();
-    if tasks.is_empty() { vec![Task::Unreadable(name_of(path), "the folder holds no files".into())] } else { tasks }
+    }
+    tasks
 }
 
 fn split(path: &Path, threads: u64) -> Vec<Task> {
-    let of = path.metadata().map_or(0, |metadata| metadata.len() / SMALLEST_PART).min(threads);
+    let length = path.metadata().map_or(0, |metadata| metadata.len());
+    let of = (length / SMALLEST_PART).min(threads);
     if of < 2 || File::open(path).and_then(|mut file| source::is_container(&mut file)).unwrap_or(true) {
-        return vec![Task::Whole(path.into())];
+        return vec![Task::Whole(path.into(), length)];
     }
-    (0..of).map(|index| Task::Part(path.into(), Part { index, of })).collect()
+    (0..of).map(|index| Task::Part(path.into(), length, Part { index, of })).collect()
+}
+
+fn scan_part(scanner: &mut Scanner, path: &Path, length: u64, part: Part) -> io::Result<FileScan> {
+    let mut file = Unshrinking::new(File::open(path)?, length);
+    let scan = scanner.scan_part(&name_of(path), &mut file, part)?;
+    // A part whose bytes are gone may never have asked for them.
+    let shrank = file.check().err().map(|error| error.to_string());
+    Ok(FileScan { problem: scan.problem.or(shrank), ..scan })
 }
 
 fn perform(task: &Task, scanner: &mut Scanner) -> Vec<FileScan> {
@@ -97,18 +110,20 @@ fn perform(task: &Task, scanner: &mut Scanner) -> Vec<FileScan> {
         ControlFlow::Continue(())
     };
     let name = match task {
-        Task::Unreadable(name, why) => return vec![FileScan::unread(name, why.clone())],
-        Task::Part(path, part) => {
-            let scan = File::open(path).and_then(|mut file| scanner.scan_part(&name_of(path), &mut file, *part));
+        Task::Skipped(scan) => return vec![FileScan::clone(scan)],
+        Task::Part(path, length, part) => {
+            let scan = scan_part(scanner, path, *length, *part);
             return vec![scan.unwrap_or_else(|error| FileScan::unread(&name_of(path), error.to_string()))];
         }
         Task::StandardInput => {
             source::walk_stream(STANDARD_INPUT, &mut io::stdin().lock(), &mut visit);
             STANDARD_INPUT.into()
         }
-        Task::Whole(path) => {
+        Task::Whole(path, length) => {
             match File::open(path) {
-                Ok(mut file) if path.is_file() => source::walk_file(&name_of(path), &mut file, &mut visit),
+                Ok(file) if path.is_file() => {
+                    source::walk_file(&name_of(path), &mut Unshrinking::new(file, *length), &mut visit)
+                }
                 Ok(mut pipe) => source::walk_stream(&name_of(path), &mut pipe, &mut visit),
                 Err(error) => drop(visit(&name_of(path), Err(error.to_string()))),
             }
@@ -116,7 +131,7 @@ fn perform(task: &Task, scanner: &mut Scanner) -> Vec<FileScan> {
         }
     };
     if scans.is_empty() {
-        scans.push(FileScan::unread(&name, source::EMPTY_ARCHIVE.into()));
+        scans.push(FileScan::no_log(&name, source::EMPTY_ARCHIVE));
     }
     scans
 }

@@ -1,7 +1,7 @@
 //! The main command: diagnose logs.
 
 use crate::args::Args;
-use crate::{Exit, UNREADABLE, inputs, packs, terminal};
+use crate::{Exit, UNREADABLE, inputs, packs, terminal, warn};
 use std::io::IsTerminal;
 use whyfail::diagnose::{diagnose, diagnose_each};
 use whyfail::redact::redact_scans;
@@ -16,29 +16,26 @@ pub fn run(args: &Args) -> Result<Exit, String> {
     let kb = std::mem::ManuallyDrop::new(packs::knowledge(args)?);
     let standard_input = ["-".into()];
     let mut scans = inputs::scan(&kb, if args.files.is_empty() { &standard_input } else { &args.files });
-    if scans.iter().all(FileScan::was_skipped) {
-        return Err(diagnose(&kb, &scans, args.lang).notices.join("\n"));
-    }
-    // A named file that was not read whole may hold the failure, so it cannot end in the status for "no failure".
-    let is_named = |scan: &FileScan| {
-        scan.name == inputs::STANDARD_INPUT || args.files.iter().any(|path| path.to_string_lossy() == scan.name)
-    };
-    let incomplete = scans.iter().any(|scan| scan.problem.is_some() && (is_named(scan) || !scan.was_skipped()));
+    let read_nothing = scans.iter().all(FileScan::was_skipped);
     redact_scans(&kb, &mut scans, args.redaction());
     let outcome = if args.each {
         Outcome::Jobs(diagnose_each(&kb, scans, args.lang))
     } else {
         Outcome::Incident(diagnose(&kb, &scans, args.lang))
     };
-    let failed = match &outcome {
-        Outcome::Incident(report) => report.verdict != Verdict::Clean,
-        Outcome::Jobs(triage) => triage.any_failed(),
+    let (verdict, notices) = match &outcome {
+        Outcome::Incident(report) => (report.verdict, &report.notices),
+        Outcome::Jobs(triage) => (triage.verdict(), &triage.notices),
     };
+    // A mistyped name must not go unseen when the report goes to a file.
+    if read_nothing && !std::io::stdout().is_terminal() {
+        warn(&notices.join("\n"));
+    }
     let text = match &outcome {
         _ if args.json => outcome.render(Form::Json),
         _ if args.markdown => outcome.render(Form::Markdown),
         Outcome::Incident(report) => terminal::report(report),
         Outcome::Jobs(triage) => terminal::triage(triage),
     };
-    Ok(Exit { text, status: if incomplete && !failed { UNREADABLE } else { failed.into() } })
+    Ok(Exit { text, status: if verdict == Verdict::Incomplete { UNREADABLE } else { verdict.is_failure().into() } })
 }

@@ -3,6 +3,7 @@
 mod args;
 mod catalogue;
 mod check;
+mod folders;
 mod inputs;
 mod logs;
 mod packs;
@@ -27,6 +28,10 @@ impl Exit {
     pub fn success(text: String) -> Self {
         Self { text, status: 0 }
     }
+}
+
+pub fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "whyfail: {}", whyfail::report::printable(message));
 }
 
 fn run(args: &Args) -> Result<Exit, String> {
@@ -58,7 +63,7 @@ fn main() -> ExitCode {
         }
     });
     ExitCode::from(written.unwrap_or_else(|message| {
-        let _ = writeln!(io::stderr(), "whyfail: {}", whyfail::report::printable(&message));
+        warn(&message);
         UNREADABLE
     }))
 }

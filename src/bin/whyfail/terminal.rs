@@ -127,7 +127,7 @@ impl Screen {
     fn verdict(&mut self, verdict: Verdict) -> &mut Self {
         let colour = match verdict {
             Verdict::Failed => AnsiColor::Red,
-            Verdict::Unexplained => AnsiColor::Yellow,
+            Verdict::Unexplained | Verdict::Incomplete => AnsiColor::Yellow,
             Verdict::Clean => AnsiColor::Green,
         };
         self.put(colour.on_default().bold(), &format!("{}: ", verdict.label(self.lang)))

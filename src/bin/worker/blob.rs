@@ -4,6 +4,7 @@ use js_sys::Uint8Array;
 use std::io::{self, Read, Seek, SeekFrom};
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, FileReaderSync};
+use whyfail::protocol::UNREADABLE_TYPE;
 
 /// Each read is a round trip to the browser's main process, so few large ones are fastest.
 const SMALLEST_FETCH: u64 = 256 * 1024;
@@ -28,12 +29,16 @@ impl<'a> BlobReader<'a> {
         let slice = self.blob.slice_with_f64_and_f64(self.position as f64, end as f64)?;
         self.fetched = (self.position, Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into()));
         (self.on_fetch)(end - self.position);
-        Ok(())
+        // Some browsers answer for a file that has shrunk with what is left of it.
+        if u64::from(self.fetched.1.length()) < end - self.position { Err(JsValue::NULL) } else { Ok(()) }
     }
 }
 
 impl Read for BlobReader<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.length == 0 && self.blob.type_() == UNREADABLE_TYPE {
+            return Err(io::Error::other("the browser could not open it"));
+        }
         if self.position >= self.length {
             return Ok(0);
         }

@@ -5,7 +5,7 @@ use crate::blob::BlobReader;
 use crate::desk::Answer;
 use std::ops::ControlFlow;
 use whyfail::kb::Kb;
-use whyfail::protocol::{MemberInfo, Response};
+use whyfail::protocol::{EMPTY_FOLDER_TYPE, MemberInfo, Response};
 use whyfail::scan::{FileScan, Part, Scanner};
 use whyfail::source;
 
@@ -20,6 +20,7 @@ pub fn scan(kb: &Kb, names: &[String], part: Option<Part>, call: &Call) -> Answe
         let mut input = BlobReader::new(blob, &progress);
         let mut scans = Vec::new();
         match part {
+            _ if blob.type_() == EMPTY_FOLDER_TYPE => scans.push(FileScan::no_log(name, source::EMPTY_FOLDER)),
             Some(part) if source::is_container(&mut input).is_ok_and(|packed| !packed) => {
                 scans.push(
                     scanner
@@ -35,7 +36,11 @@ pub fn scan(kb: &Kb, names: &[String], part: Option<Part>, call: &Call) -> Answe
             }),
         }
         if scans.is_empty() {
-            scans.push(FileScan::unread(name, source::EMPTY_ARCHIVE.into()));
+            scans.push(FileScan::no_log(name, source::EMPTY_ARCHIVE));
+        }
+        // A file from a folder has that folder in its name.
+        if !name.contains('/') {
+            scans.iter_mut().for_each(|scan| scan.expect_log(name));
         }
         scans
     });

@@ -56,8 +56,9 @@ fn overview(triage: &Triage, opened: RwSignal<Option<usize>>) -> AnyView {
         count => t!("{count} causes", "{count} 种原因"),
     };
     let hosts = triage.hosts.iter().map(|host| group("failed", host.host.clone(), kinds(host), &host.jobs));
+    let tone = if triage.verdict().is_failure() { "failed" } else { verdict_class(triage.verdict()) };
     view! {
-        <article class=if triage.any_failed() { "card verdict failed" } else { "card verdict clean" }>
+        <article class=format!("card verdict {tone}")>
             <h1>{triage.summary.clone()}</h1>
             {section("groups", Heading::ByCause.text(lang()), causes)}
             {section("groups", Heading::ByHost.text(lang()), hosts)}

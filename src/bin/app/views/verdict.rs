@@ -10,14 +10,14 @@ pub fn verdict_class(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Failed => "failed",
         Verdict::Unexplained => "unexplained",
+        Verdict::Incomplete => "incomplete",
         Verdict::Clean => "clean",
     }
 }
 
 pub fn report(report: &Report) -> AnyView {
     let (top, others) = report.leading().split_first().map_or((None, &[][..]), |(top, others)| (Some(top), others));
-    let verdict = if report.read_nothing() { Verdict::Unexplained } else { report.verdict };
-    let badge = if report.read_nothing() { Heading::LeftOut.text(lang()) } else { verdict.label(lang()) };
+    let (verdict, badge) = (report.verdict, report.verdict.label(lang()));
     let caveat = (verdict == Verdict::Clean && top.is_none()).then(|| {
         let text = t!("That is not proof that it succeeded. If it did fail, add its other logs: stderr, the scheduler's, the kernel's.", "这不代表作业一定成功。如果确实失败了，请添加其他日志：stderr、调度器日志或内核日志。");
         view! { <p>{text}</p> }
