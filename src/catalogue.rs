@@ -67,7 +67,8 @@ pub fn search(kb: &Kb, query: &str, lang: Lang) -> Vec<Listing> {
 }
 
 pub fn article(kb: &Kb, id: &str, lang: Lang) -> Option<Article> {
-    let rule = kb.rule(kb.position(id)?);
+    let by_old_id = || kb.rules().find(|rule| crate::rules::unhashed(&rule.spec.id) == id);
+    let rule = kb.position(id).map(|at| kb.rule(at)).or_else(by_old_id)?;
     let related = |test: &dyn Fn(&Rule) -> bool| {
         kb.rules().filter(|other| test(other)).map(|other| listing(other, lang)).collect()
     };

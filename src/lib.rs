@@ -12,6 +12,7 @@ pub mod expr;
 pub mod import;
 pub mod kb;
 pub mod lang;
+pub mod merge;
 pub mod prefilter;
 pub mod protocol;
 pub mod redact;

@@ -7,6 +7,7 @@ use crate::authoring::Trial;
 use crate::catalogue::{Article, Listing};
 use crate::import::{ImportSummary, PackSource};
 use crate::lang::Lang;
+use crate::merge::{Override, Policy, Update};
 use crate::report::{Form, Outcome};
 use crate::rules::{Problem, RuleFile};
 use crate::scan::Part;
@@ -30,6 +31,11 @@ pub enum Request {
         names: Vec<String>,
         keep_loose: bool,
     },
+    UpdatePack {
+        earlier: PackSource,
+        later: PackSource,
+        policy: Policy,
+    },
     /// Answers with one text for each file: its scans.
     Scan {
         names: Vec<String>,
@@ -49,8 +55,10 @@ pub enum Request {
         form: Form,
         redact: bool,
     },
-    /// Makes the files of each pack fit to leave the page.
-    RedactSamples(Vec<Vec<RuleFile>>),
+    /// Makes packs fit to leave the page: their samples redacted, and one for each name.
+    Publish(Vec<PackSource>),
+    /// Whether a pack in use refers to the rule of this file.
+    IsReferredTo(RuleFile),
     /// Takes the file and its text, and makes this member of it the one that the viewer reads.
     View {
         name: String,
@@ -60,6 +68,8 @@ pub enum Request {
         numbers: Vec<u64>,
         filter: Filter,
     },
+    /// Answers with these lines, whole, as a text; with none if they are over `MOST_COPIED_BYTES`.
+    Copy(Vec<u64>),
     /// Searches for a moment from this segment on.
     Search {
         from: usize,
@@ -75,10 +85,13 @@ pub enum Request {
     },
     ProposeRule {
         line: String,
+        seed: u32,
     },
     /// Tries the rule on the viewed file, around this line.
     TryRule {
         file: RuleFile,
+        /// The name of the saved rule that it is to replace.
+        edited: Option<String>,
         line: Option<u64>,
         lang: Lang,
     },
@@ -104,7 +117,10 @@ pub enum Response {
     Shared {
         redacted: usize,
     },
-    Redacted(Vec<Vec<RuleFile>>),
+    Updated(Result<Update, Problem>),
+    Published(Vec<PackSource>),
+    ReferredTo(bool),
+    Copied,
     Lines(Vec<ShownLine>),
     Found {
         lines: Vec<u64>,
@@ -112,7 +128,10 @@ pub enum Response {
     },
     Listings(Vec<Listing>),
     Article(Option<Box<Article>>),
-    Draft(String),
+    Draft {
+        name: String,
+        text: String,
+    },
     Tried(Trial),
 }
 
@@ -120,6 +139,7 @@ pub enum Response {
 pub struct PackInfo {
     pub version: String,
     pub rules: usize,
+    pub overrides: Vec<Override>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

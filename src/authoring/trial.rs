@@ -2,6 +2,7 @@
 
 use crate::kb::{Kb, Packs};
 use crate::lang::Lang;
+use crate::merge::overrides;
 use crate::rules::{Problem, Role, RuleFile, analyse_pattern};
 use crate::say;
 use crate::scan::{Quote, Scanner};
@@ -23,7 +24,8 @@ pub struct Trial {
     pub matches: Vec<Quote>,
 }
 
-pub fn try_rule(mut packs: Packs, file: RuleFile, log: &[u8], lang: Lang) -> Trial {
+/// `edited` names the saved rule that this one is to replace.
+pub fn try_rule(mut packs: Packs, file: RuleFile, edited: Option<&str>, log: &[u8], lang: Lang) -> Trial {
     let files = [file];
     let pack = match packs.add("draft", &files) {
         Ok(pack) if pack.rules.len() == 1 => pack.clone(),
@@ -32,6 +34,7 @@ pub fn try_rule(mut packs: Packs, file: RuleFile, log: &[u8], lang: Lang) -> Tri
         }
         Err(errors) => return Trial { errors, ..Trial::default() },
     };
+    let overridden = overrides(&packs, edited).pop().unwrap_or_default();
     let (kb, spec) = (Kb::new(packs), &pack.rules[0].spec);
     let mut scanner = Scanner::new(&kb);
     let mut run = |mut text: &[u8]| {
@@ -40,7 +43,7 @@ pub fn try_rule(mut packs: Packs, file: RuleFile, log: &[u8], lang: Lang) -> Tri
     };
     let ((tally, lines), (healthy, _)) = (run(log), run(HEALTHY.as_bytes()));
 
-    let mut warnings = Vec::new();
+    let mut warnings: Vec<_> = overridden.iter().map(|found| found.sentence(lang)).collect();
     if matches!(spec.role, Role::Cause | Role::Symptom | Role::Wrapper | Role::Suspect) {
         let shortest = spec
             .patterns

@@ -133,9 +133,8 @@ impl Entry {
 
 /// A folder of their own keeps imported rules from replacing built-in ones.
 fn imported_id(id: &str) -> String {
-    let parts = id.split('/').filter(|part| !part.is_empty());
-    let parts = parts.map(|part| part.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-"));
-    format!("errorcanon/{}", parts.collect::<Vec<_>>().join("/"))
+    let parts: Vec<_> = id.split('/').filter(|part| !part.is_empty()).collect();
+    format!("errorcanon/{}", crate::rules::slug(&parts.join("/")))
 }
 
 fn label(key: &str) -> String {

@@ -96,6 +96,12 @@ impl Gatherer {
             (false, false) => "this holds both rule files and ErrorCanon entries; load them as two packs",
             (true, false) => {
                 let (text, summary) = convert(&name, &self.entries, keep_loose);
+                if summary.kept == 0 {
+                    let reason = |(why, ids): (&str, Vec<&str>)| {
+                        Problem::in_file(file, format!("no entry is usable; skipped {}, because {why}", ids.len()))
+                    };
+                    return Err(summary.reasons().into_iter().map(reason).collect());
+                }
                 let files = vec![RuleFile { path: "pack.toml".into(), text }];
                 return Ok(Gathered { source: PackSource { name, files }, import: Some(summary) });
             }

@@ -48,6 +48,16 @@ impl Packs {
         Ok(self.added.push_mut(compile(name, files, &known)?))
     }
 
+    /// The names of the packs, lowest first, with the ids of their rules. The built-in rules have no name.
+    pub fn ids(&self) -> Vec<(Option<&str>, Vec<String>)> {
+        let ids = |contents: Contents| contents.outlines.into_iter().map(|outline| outline.id).collect();
+        let added = self
+            .added
+            .iter()
+            .map(|pack| (Some(pack.spec.name.as_str()), pack.rules.iter().map(|rule| rule.spec.id.clone()).collect()));
+        self.has_built_in.then(|| (None, ids(built_in().0))).into_iter().chain(added).collect()
+    }
+
     /// The lowest first, each with its rules in the order of their outlines.
     pub(super) fn layers(self) -> impl Iterator<Item = (Contents, Vec<Unread>)> {
         let added = self.added.into_iter().map(|pack| {

@@ -94,8 +94,7 @@ impl<'a> Compiler<'a> {
         } else {
             let mut spec: RuleSpec = parse(file)?;
             if spec.id.is_empty() {
-                let slug = stem.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c), "-");
-                spec.id = if slug.contains('/') { slug } else { format!("site/{slug}") };
+                spec.id = super::id_of_file(&file.path);
             }
             self.add_rule(spec, (at, String::new()));
         }
@@ -169,11 +168,11 @@ fn top_level<'a>(file: &'a RuleFile, key: &str) -> Option<&'a str> {
     pairs.find(|(name, _)| name.trim().trim_matches(['"', '\'']) == key).map(|(_, value)| value.trim())
 }
 
-fn is_manifest(file: &RuleFile) -> bool {
+pub(super) fn is_manifest(file: &RuleFile) -> bool {
     file.path == "pack.toml" || (top_level(file, "name").is_some() && top_level(file, "title").is_none())
 }
 
-fn parse<T: DeserializeOwned>(file: &RuleFile) -> Result<T, Problem> {
+pub(super) fn parse<T: DeserializeOwned>(file: &RuleFile) -> Result<T, Problem> {
     let format = top_level(file, "format").and_then(|value| value.split([' ', '#']).next()?.parse::<u32>().ok());
     if let Some(format) = format.filter(|format| *format != FORMAT) {
         let message = format!("this is format {format}, and this whyfail reads format {FORMAT}; update whyfail");

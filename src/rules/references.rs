@@ -1,5 +1,6 @@
 //! The names that a rule may refer to.
 
+use super::id::unhashed;
 use super::outline::Contents;
 use std::collections::BTreeSet;
 
@@ -17,6 +18,9 @@ impl Known {
     pub fn learn(&mut self, Contents { spec, outlines }: Contents) {
         self.tables.extend(spec.tables.into_keys());
         for outline in outlines {
+            if unhashed(&outline.id) != outline.id {
+                self.rules.insert(unhashed(&outline.id).into());
+            }
             self.rules.insert(outline.id);
             self.context_facts.extend(outline.shared_facts);
         }
@@ -38,5 +42,7 @@ impl Known {
 
 /// Whether a reference, which is an id or `tool/*`, names this rule.
 pub fn names_rule(reference: &str, id: &str) -> bool {
-    reference == id || reference.strip_suffix('*').is_some_and(|folder| id.starts_with(folder))
+    reference == id
+        || reference == unhashed(id)
+        || reference.strip_suffix('*').is_some_and(|folder| id.starts_with(folder))
 }

@@ -5,5 +5,5 @@ mod pages;
 mod search;
 
 pub use colour::Span;
-pub use pages::{Pages, Segments, ShownLine};
+pub use pages::{CUT_MARK, MOST_COPIED_BYTES, MOST_COPIED_LINES, Pages, Segments, ShownLine};
 pub use search::{Filter, Matcher};

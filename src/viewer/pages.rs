@@ -5,15 +5,21 @@ use super::search::Matcher;
 use crate::expr::show_bytes;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A longer line shows its start and its end, where an error glued to a progress bar is.
 const SHOWN_START: u64 = 1500;
 const SHOWN_END: u64 = 2500;
 const SEGMENTS_KEPT: usize = 8;
+/// Ends the note that stands for the middle of a long line.
+pub const CUT_MARK: &str = "not shown ...]";
+/// More would stall the page, and whatever it is pasted into.
+pub const MOST_COPIED_LINES: u64 = 100_000;
+pub const MOST_COPIED_BYTES: u64 = 16 * 1024 * 1024;
 
 /// Gives a stretch of the file's text.
-pub type Segments<'a> = dyn FnMut(std::ops::Range<u64>) -> Result<Vec<u8>, String> + 'a;
+pub type Segments<'a> = dyn FnMut(Range<u64>) -> Result<Vec<u8>, String> + 'a;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ShownLine {
@@ -44,20 +50,42 @@ impl Pages {
 
     /// Numbers count from 1.
     pub fn line(&mut self, number: u64, matcher: &Matcher, read: &mut Segments) -> Result<ShownLine, String> {
-        let start = if number <= 1 { 0 } else { self.length.min(self.line_feed(number - 1, read)? + 1) };
-        let end = self.line_feed(number, read)?.max(start);
+        let Range { start, end } = self.place(number, read)?;
         let mut raw = Vec::new();
         if end - start <= SHOWN_START + SHOWN_END {
             self.copy(start..end, read, &mut raw)?;
         } else {
             self.copy(start..start + SHOWN_START, read, &mut raw)?;
             raw.extend(
-                format!(" [... {} not shown ...] ", show_bytes((end - start - SHOWN_START - SHOWN_END) as f64)).bytes(),
+                format!(" [... {} {CUT_MARK} ", show_bytes((end - start - SHOWN_START - SHOWN_END) as f64)).bytes(),
             );
             self.copy(end - SHOWN_END..end, read, &mut raw)?;
         }
         let spans = spans(raw.trim_ascii_end()).into_iter().flat_map(|span| matcher.highlight(span));
         Ok(ShownLine { number, spans: spans.collect() })
+    }
+
+    /// The lines as they are shown, but uncut. None when they are over `MOST_COPIED_BYTES`.
+    pub fn whole_lines(&mut self, numbers: &[u64], read: &mut Segments) -> Result<Option<String>, String> {
+        let (mut lines, mut raw, mut bytes) = (Vec::new(), Vec::new(), 0);
+        for number in numbers {
+            let place = self.place(*number, read)?;
+            bytes += place.end - place.start;
+            if bytes > MOST_COPIED_BYTES {
+                return Ok(None);
+            }
+            raw.clear();
+            self.copy(place, read, &mut raw)?;
+            lines.push(
+                spans(raw.strip_suffix(b"\r").unwrap_or(&raw)).into_iter().map(|span| span.text).collect::<String>(),
+            );
+        }
+        Ok(Some(lines.join("\n")))
+    }
+
+    fn place(&mut self, number: u64, read: &mut Segments) -> Result<Range<u64>, String> {
+        let start = if number <= 1 { 0 } else { self.length.min(self.line_feed(number - 1, read)? + 1) };
+        Ok(start..self.line_feed(number, read)?.max(start))
     }
 
     /// The numbers of the matching lines in one segment.
@@ -75,7 +103,7 @@ impl Pages {
         Ok(within.map_or(self.length, |at| offset + *at as u64))
     }
 
-    fn copy(&mut self, range: std::ops::Range<u64>, read: &mut Segments, out: &mut Vec<u8>) -> Result<(), String> {
+    fn copy(&mut self, range: Range<u64>, read: &mut Segments, out: &mut Vec<u8>) -> Result<(), String> {
         let first = self.index.partition_point(|(offset, _)| *offset <= range.start).saturating_sub(1);
         for segment in first..self.index.partition_point(|(offset, _)| *offset < range.end) {
             let (page, offset) = (self.page(segment, read)?, self.index[segment].0);

@@ -1,6 +1,6 @@
-import { appendFileSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "@playwright/test";
 import * as s from "./support.js";
 
@@ -127,6 +127,53 @@ test("bad input gets a message", async ({ page }, info) => {
     await expect(s.verdict(page)).toContainText(message);
     await page.getByRole("button", { name: "Start over" }).click();
   }
+});
+
+test("page and command line agree on what could not be read", async ({ page }, info) => {
+  const archive = (name) => readFileSync(join(s.root, "tests/archives", name));
+  s.write(info.outputPath("run/job.log"), s.steps(3));
+  s.write(info.outputPath("model.bin"), "\x01\x02a".repeat(99));
+  s.write(info.outputPath("run/model.bin"), "\x01\x02a".repeat(99));
+  s.write(info.outputPath("locked.zip"), archive("locked.zip"));
+  s.write(info.outputPath("cut/a.zst"), archive("long.log.zst").subarray(0, -100));
+  s.write(info.outputPath("cut/b.xz"), archive("long.log.xz").subarray(0, -100));
+  mkdirSync(info.outputPath("run/empty"));
+  mkdirSync(info.outputPath("void"));
+  for (const names of [["run"], ["cut"], ["locked.zip"], ["model.bin", "run"], ["run", "void"]]) {
+    await s.open(page);
+    await s.drop(page, ...names.map((name) => info.outputPath(name)));
+    await expect(s.verdict(page).locator(".badge")).toHaveText(names.join() === "run" ? "No failure found" : "Not fully read");
+    await page.getByRole("button", { name: "Share" }).click();
+    await page.getByLabel("Replace tokens").uncheck();
+    const saved = await s.download(page, "Save JSON", info.outputPath("report.json"));
+    expect(s.read(saved)).toBe(s.whyfail("--json", ...names, { cwd: info.outputPath() }).stdout);
+  }
+});
+
+test("a file that a dropped folder will not give is named, and is a job of its own", async ({ page }, info) => {
+  await page.addInitScript(() => {
+    const getFile = FileSystemFileHandle.prototype.getFile;
+    FileSystemFileHandle.prototype.getFile = function () {
+      return this.name === "2.log" ? Promise.reject(new DOMException("", "NotAllowedError")) : getFile.call(this);
+    };
+  });
+  for (const name of ["1.log", "2.log"]) s.write(info.outputPath("jobs", name), s.steps(3));
+  await s.open(page);
+  await s.drop(page, info.outputPath("jobs"));
+  await expect(s.verdict(page).locator(".badge")).toHaveText("Not fully read");
+  await expect(s.verdict(page)).toContainText("jobs/2.log was skipped: the browser could not open it");
+  await page.getByLabel("Separate jobs").check();
+  await expect(page.locator(".verdict.incomplete h1")).toContainText("1 of 2 jobs could not be read");
+});
+
+test("a dangerous step is marked above its command, after the safe ones", async ({ page }) => {
+  await s.open(page);
+  await s.paste(page, 'docker: Error response from daemon: Conflict. The container name "/db" is already in use by container "ab12".');
+  const steps = s.verdict(page).locator(".steps li");
+  const removal = steps.filter({ has: page.locator("pre", { hasText: "docker rm" }) }).first();
+  await expect(removal.locator(".risk")).toContainText(/^(Deletes|Kills): ./);
+  await expect(removal.locator(".risk + .command")).toBeVisible();
+  await expect(steps.first().locator(".risk")).toHaveCount(0);
 });
 
 test("a file that vanishes is named", async ({ page }, info) => {

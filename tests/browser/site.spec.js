@@ -73,6 +73,7 @@ test("two tabs do not overwrite each other", async ({ page, context }) => {
   await page.bringToFront();
   await startRule(page);
   await change(page, /title = .*/, 'title = "From the first tab"');
+  for (const tab of [page, other]) await tab.getByLabel("Rule id").fill("site/first");
   await saveRule(page);
   await expect(s.verdict(page)).toContainText("From the first tab");
 
@@ -81,7 +82,7 @@ test("two tabs do not overwrite each other", async ({ page, context }) => {
   await other.getByLabel("Rule id").fill("site/second");
   await saveRule(other);
   await page.getByRole("link", { name: "Your site" }).click();
-  await expect(page.locator(".shelf b")).toHaveText(["site/rule-1", "site/second"]);
+  await expect(page.locator(".shelf b")).toHaveText(["site/first", "site/second"]);
 });
 
 test("with storage full, the rule works and is offered as a download", async ({ page }, info) => {
@@ -99,7 +100,7 @@ test("with storage full, the rule works and is offered as a download", async ({ 
   await expect(page.getByText("storage is unavailable or full")).toBeVisible();
   expect(s.read(await s.download(page, "Download", info.outputPath("rule.toml")))).toContain("was withdrawn");
   await page.getByRole("link", { name: "Diagnose" }).click();
-  await expect(s.topRule(page)).toHaveText("site/rule-1");
+  await expect(s.topRule(page)).toHaveText(/^site\/rule-/);
 });
 
 test("a dropped pack adds notes as text, and a bad one is refused whole", async ({ page }, info) => {
@@ -121,6 +122,107 @@ test("ErrorCanon entries import, with credit and estimates marked", async ({ pag
   await s.paste(page, "spoold: reel 12 jammed in the feeder");
   await expect(s.verdict(page)).toContainText("the source's estimate: 80%");
   await expect(s.verdict(page)).toContainText("CC BY 4.0");
+});
+
+const labPack = (version, ...ids) =>
+  `name = "lab"\nversion = "${version}"\n${ids.map((id) => `[[rules]]\nid = "${id}"\ntitle = "T"\nclass = "config"\npatterns = ['the spool of ${id} jammed']\n`).join("")}`;
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const latest = (page) => page.locator(".history > div").first();
+
+test("a pack of the same name is merged, an older one is held back, and each step can be undone", async ({ page }, info) => {
+  const load = (version, ...ids) => s.drop(page, s.write(info.outputPath(`${version}.toml`), labPack(version, ...ids)));
+  const shelf = page.locator(".shelf > li");
+  await load(2, "lab/a");
+  await expect(shelf).toContainText("Rules: 1");
+  await load(3, "lab/b", "signal/killed");
+  await expect(latest(page)).toContainText("Kept from before (1)lab/a");
+  await expect(shelf).toContainText("Rules: 3");
+  await expect(shelf).toContainText("signal/killed overrides the built-in rule");
+  await press(page, "Drop what was kept");
+  await expect(latest(page)).toContainText("Removed (1)lab/a");
+  await expect(shelf).toContainText("Rules: 2");
+  await press(page, "Undo");
+  await expect(shelf).toContainText("Rules: 3");
+
+  await load(1, "lab/c");
+  await expect(latest(page)).toContainText("Version 1 of lab was not loaded");
+  await press(page, "Go back to it");
+  await expect(shelf).toContainText("Version 1Rules: 1");
+  await press(page, "Undo");
+  await press(page, "Remove");
+  await expect(shelf).toHaveCount(0);
+  await press(page, "Undo");
+  await s.reload(page);
+  await expect(shelf).toContainText("Version 3Rules: 3");
+});
+
+test("a second batch of entries is added, and one with no usable entry is refused", async ({ page }, info) => {
+  const batch = (number, ...texts) =>
+    texts.map((text, at) => s.write(info.outputPath(`${number}-${at}.json`), JSON.stringify({ id: `spoold/${number}-${at}`, signature: text, regex: text })));
+  await s.drop(page, ...batch(1, "the reel jammed in the feeder", "the tape tore at the capstan"));
+  await expect(page.locator(".shelf > li")).toContainText("Rules: 2");
+  await s.drop(page, ...batch(2, "the motor ran far too hot", "the hopper is out of paper"));
+  await expect(page.locator(".shelf > li")).toContainText("Rules: 4");
+  await s.drop(page, ...batch(3, "stalled", "stuck"));
+  await expect(page.locator(".problems")).toContainText("no entry is usable");
+  await expect(page.locator(".shelf > li")).toContainText("Rules: 4");
+});
+
+test("saving a hosted page keeps the rules of its pack beside those of a namesake", async ({ page }, info) => {
+  const hosted = info.outputPath("hosted.html");
+  s.whyfail("host", s.pageFile, "--rules", s.write(info.outputPath("1.toml"), labPack(1, "lab/a")), "-o", hosted);
+  await s.open(page, pathToFileURL(hosted).href);
+  await s.drop(page, s.write(info.outputPath("2.toml"), labPack(2, "lab/b")));
+  await expect(page.getByText("Loaded lab.")).toBeVisible();
+  const saved = s.read(await s.download(page, "Save the page", info.outputPath("saved.html")));
+  expect(saved.match(/the spool of lab\/. jammed/g)).toEqual(["the spool of lab/a jammed", "the spool of lab/b jammed"]);
+});
+
+test("a rule is renamed whole, keeps an id that is referred to, and overrides only with a warning", async ({ page }) => {
+  const rename = async (name) => {
+    await page.getByRole("link", { name: "Your site" }).click();
+    await press(page, "Edit");
+    await page.getByLabel("Rule id").fill(name);
+    await saveRule(page);
+    await s.verdict(page).waitFor();
+    await page.getByRole("link", { name: "Your site" }).click();
+  };
+  await startRule(page);
+  await page.getByLabel("Rule id").fill("signal/killed");
+  await expect(page.locator(".notice")).toContainText("signal/killed overrides the built-in rule");
+  await page.getByLabel("Rule id").fill("租约");
+  await saveRule(page);
+  await expect(s.topRule(page)).toHaveText(/^site\/--\.u/);
+  await rename("lab/lease");
+  await expect(page.locator(".shelf b")).toHaveText(["lab/lease"]);
+  await press(page, "Undo");
+  await expect(page.locator(".shelf b")).toHaveText(["租约"]);
+
+  await press(page, "Edit");
+  await change(page, "class =", 'leads_to = ["site/--"]\nclass =');
+  await saveRule(page);
+  await s.verdict(page).waitFor();
+  await rename("lab/lease");
+  await expect(latest(page)).toContainText("租约 stays too");
+  await expect(page.locator(".shelf b")).toHaveCount(2);
+  await expect(page.locator(".problems")).toHaveCount(0);
+});
+
+test("a rule made from a line with a token holds it nowhere", async ({ page }, info) => {
+  const [token, typed] = ["Zq", "Wx"].map((letters) => `hf_${`${letters}k`.repeat(11)}a`);
+  await s.paste(page, `stager: fatal: the ledger refused ${token} for this lease\n`);
+  await page.getByRole("button", { name: "Make a rule from this line" }).click();
+  await expect(editor(page)).toHaveValue(/the ledger refused/);
+  await expect(page.getByText("Matches in the open log: 1")).toBeVisible();
+  expect(await editor(page).inputValue()).not.toContain(token);
+  await change(page, /log = .*/, `$&\n\n[[samples]]\nlog = 'stager: fatal: the ledger refused ${typed} for this lease'`);
+  const rule = await s.download(page, "Download", info.outputPath("rule.toml"));
+  await saveRule(page);
+  await expect(s.topRule(page)).toHaveText(/^site\/rule-/);
+  await page.getByRole("link", { name: "Your site" }).click();
+  for (const file of [rule, await s.download(page, "Save the page", info.outputPath("hosted.html"))]) {
+    expect(["the ledger refused", token, typed].map((text) => s.read(file).includes(text))).toEqual([true, false, false]);
+  }
 });
 
 test("a pack larger than the browser's storage is still kept", async ({ page }, info) => {

@@ -98,6 +98,63 @@ test("ten million lines scroll, a screenful at a time", async ({ page }, info) =
   rmSync(file);
 });
 
+const row = (page, number) => page.locator(".log .line", { has: page.locator(".number", { hasText: new RegExp(`^${number}$`) }) });
+
+async function pointAt(page, number, x = 90) {
+  const box = await row(page, number).boundingBox();
+  await page.mouse.move(box.x + x, box.y + 10, { steps: 3 });
+}
+
+async function copied(page) {
+  await s.copy(page, "nothing");
+  await page.keyboard.press("ControlOrMeta+C");
+  const read = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(read).not.toBe("nothing");
+  return read();
+}
+
+test("a selection of many screens is copied whole, by dragging or with Shift", async ({ page }, info) => {
+  const lines = s.steps(1000).split("\n");
+  lines[4] = `start ${"long ".repeat(3000)}end`;
+  await s.drop(page, s.write(info.outputPath("job.log"), lines.join("\r\n")));
+  const scrollTo = async (line) => {
+    await page.locator("#log").evaluate((log, top) => log.scrollTo(0, top), (line - 1) * 20);
+    await expect(firstNumber(page)).toHaveText(String(line));
+  };
+  await expect(page.locator(".log .selected")).toBeVisible();
+  await scrollTo(1);
+  await pointAt(page, 3);
+  await page.mouse.down();
+  await pointAt(page, 6);
+  await page.mouse.wheel(0, 5000);
+  await expect(firstNumber(page)).toHaveText("251");
+  await pointAt(page, 258);
+  await page.mouse.up();
+  expect(await copied(page)).toBe(lines.slice(2, 258).join("\n"));
+  await expect(page.locator(".viewer [role=status]")).toHaveText("Lines copied: 256");
+
+  await row(page, 260).click({ position: { x: 90, y: 10 } });
+  await scrollTo(1);
+  await row(page, 7).click({ position: { x: 90, y: 10 }, modifiers: ["Shift"] });
+  expect(await copied(page)).toBe(lines.slice(6, 260).join("\n"));
+
+  await row(page, 5).click({ position: { x: 90, y: 10 }, clickCount: 3 });
+  expect(await copied(page)).toBe(lines[4]);
+  await row(page, 2).dblclick({ position: { x: 60, y: 10 } });
+  expect(await copied(page)).toBe("step");
+});
+
+test("a selection past the limit is refused with a message", async ({ page }, info) => {
+  for (const text of ["ok\n".repeat(100_001), `${"ok ".repeat(3_000_000)}\n`.repeat(2)]) {
+    await s.drop(page, s.write(info.outputPath(`${text.length}.log`), text));
+    await expect(page.locator(".log .selected")).toBeVisible();
+    await page.locator("#log").press("ControlOrMeta+A");
+    await page.keyboard.press("ControlOrMeta+C");
+    await expect(page.getByRole("alert")).toContainText("Nothing was copied: the limit is 100000 lines and 16 MiB");
+    await s.reload(page);
+  }
+});
+
 test("the context of evidence shows in a compressed file too large to keep", async ({ page }, info) => {
   const block = gzipSync(s.steps(100_000));
   await s.drop(page, s.write(info.outputPath("big.gz"), Buffer.concat([...Array(50).fill(block), gzipSync(s.cudaOom)])));

@@ -9,6 +9,7 @@ mod knowledge;
 mod manglers;
 mod mangling;
 mod memory;
+mod merging;
 mod packs;
 mod reasoning;
 mod redaction;

@@ -24,6 +24,19 @@ pub fn field(object: &JsValue, key: &str) -> JsValue {
     Reflect::get(object, &key.into()).unwrap_or_default()
 }
 
+pub fn invoke(object: &JsValue, method: &str) -> Result<JsValue, JsValue> {
+    field(object, method).dyn_into::<js_sys::Function>()?.call0(object)
+}
+
+pub fn selected_text() -> String {
+    let text = invoke(&window(), "getSelection").and_then(|selection| invoke(&selection, "toString"));
+    text.ok().and_then(|text| text.as_string()).unwrap_or_default()
+}
+
+pub fn clear_selection() {
+    let _ = invoke(&window(), "getSelection").and_then(|selection| invoke(&selection, "removeAllRanges"));
+}
+
 pub fn file_of(name: &str, text: &JsValue) -> Option<File> {
     File::new_with_str_sequence(&Array::of1(text), name).ok()
 }

@@ -2,7 +2,7 @@
 //!
 //! Chromium's entries fail on a page opened from `file://`, where its handles work; other browsers have only entries.
 
-use crate::browser::field;
+use crate::browser::{field, invoke};
 use crate::intake::Named;
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
@@ -70,10 +70,6 @@ async fn walk_root(root: JsValue) -> Vec<Named> {
         }
     }
     files
-}
-
-fn invoke(object: &JsValue, method: &str) -> Result<JsValue, JsValue> {
-    field(object, method).dyn_into::<Function>()?.call0(object)
 }
 
 async fn settled(value: JsValue) -> Result<JsValue, JsValue> {

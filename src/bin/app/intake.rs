@@ -2,7 +2,7 @@
 
 use crate::browser::{field, file_of, pasted_blob, take_early_input};
 use crate::folders;
-use crate::state::{Route, app};
+use crate::state::{Entry, Route, app};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::document;
 use js_sys::{Array, Function, Promise};
@@ -116,7 +116,16 @@ pub fn add(files: Vec<Named>) {
         }
         let has_logs = !logs.is_empty();
         if !packs.is_empty() {
-            app().library.load(packs).await;
+            let (library, known) = (app().library, app().library.history.with_untracked(Vec::len));
+            library.load(packs).await;
+            let needs_a_look = library.refusal.with_untracked(Option::is_some)
+                || library.history.with_untracked(|history| history.iter().skip(known).any(Entry::needs_a_look));
+            if has_logs && needs_a_look {
+                app().alert(t!(
+                    "A pack among these files was refused, or met an earlier one of its name. See \"Your site\".",
+                    "这些文件中有规则包被拒绝，或与已有的规则包同名。详见“本站”。"
+                ));
+            }
         }
         if has_logs {
             app().session.add(logs);

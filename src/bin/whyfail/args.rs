@@ -86,6 +86,9 @@ pub enum Command {
         /// Also keep patterns that can match by chance
         #[arg(long)]
         keep_loose: bool,
+        /// Drop the rules that FILE holds already, instead of merging
+        #[arg(long)]
+        replace: bool,
     },
     /// Write a copy of the page with a site's name and the packs of `--rules` built in
     Host {
@@ -96,6 +99,9 @@ pub enum Command {
         /// Take the name and packs from this earlier hosted page, to upgrade it
         #[arg(long, value_name = "PAGE")]
         from: Option<PathBuf>,
+        /// Let a pack replace the page's pack of the same name whole, instead of merging; also with an older version
+        #[arg(long)]
+        replace: bool,
         /// The page to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,

@@ -5,6 +5,8 @@ use crate::args::Args;
 use crate::packs;
 use std::path::PathBuf;
 use whyfail::kb::Kb;
+use whyfail::merge::overrides;
+use whyfail::rules::Flaw;
 use whyfail::selftest::{test_pack, warnings};
 
 pub fn run(args: &Args, paths: &[PathBuf]) -> Result<Exit, String> {
@@ -16,6 +18,11 @@ pub fn run(args: &Args, paths: &[PathBuf]) -> Result<Exit, String> {
             let kb = Kb::new(known.clone());
             for warning in warnings(&kb, &compiled, &pack.files) {
                 text += &(packs::describe(path, &[warning]) + "\n");
+            }
+            for found in overrides(&known, None).pop().unwrap_or_default() {
+                let flaw = Flaw { path: "id".into(), message: format!("note: {}", found.sentence(args.lang)) };
+                let rule = compiled.rules.iter().find(|rule| rule.spec.id == found.id);
+                text += &(packs::describe(path, rule.map(|rule| rule.locate(&pack.files, flaw)).as_slice()) + "\n");
             }
             let problems = test_pack(&kb, &compiled, &pack.files);
             if problems.is_empty() { Ok(compiled) } else { Err(problems) }

@@ -41,9 +41,11 @@ fn run(args: &Args) -> Result<Exit, String> {
         Some(Command::Rules { classes: true, .. }) => Ok(catalogue::classes(args.lang)),
         Some(Command::Rules { words, .. }) => catalogue::list(args, &words.join(" ")),
         Some(Command::Explain { id }) => catalogue::explain(args, id),
-        Some(Command::Import { path, output, keep_loose }) => publish::import(args, path, output, *keep_loose),
-        Some(Command::Host { page, site_name, from, output }) => {
-            publish::host(args, page, site_name.as_deref(), from.as_deref(), output)
+        Some(Command::Import { path, output, keep_loose, replace }) => {
+            publish::import(args, path, output, *keep_loose, *replace)
+        }
+        Some(Command::Host { page, site_name, from, replace, output }) => {
+            publish::host(args, page, site_name.as_deref(), from.as_deref(), *replace, output)
         }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -1,10 +1,12 @@
 //! Reads packs from files, folders and archives.
 
 use crate::args::Args;
+use crate::warn;
 use std::fs::File;
 use std::path::Path;
 use whyfail::import::{Gathered, Gatherer};
 use whyfail::kb::{Kb, Packs};
+use whyfail::merge::overrides;
 use whyfail::rules::Problem;
 use whyfail::source;
 
@@ -40,6 +42,11 @@ pub fn load(args: &Args) -> Result<Packs, String> {
     for path in &args.rules {
         let source = read(path, false)?.source;
         packs.add(&source.name, &source.files).map_err(|problems| describe(path, &problems))?;
+    }
+    if !args.rules.is_empty() {
+        for (path, found) in args.rules.iter().zip(overrides(&packs, None)) {
+            found.iter().for_each(|found| warn(&format!("{}: {}", path.display(), found.sentence(args.lang))));
+        }
     }
     Ok(packs)
 }

@@ -8,10 +8,11 @@ use whyfail::diagnose::{diagnose, diagnose_each, diagnose_text};
 use whyfail::import::{Gathered, Gatherer, PackSource};
 use whyfail::kb::{Kb, Packs};
 use whyfail::lang::Lang;
+use whyfail::merge::{fold_namesakes, free_id, overrides, refers_to, update};
 use whyfail::protocol::{PackInfo, Request, Response};
 use whyfail::redact::{Redaction, count_placeholders, redact_pack, redact_scans};
 use whyfail::report::Outcome;
-use whyfail::rules::{Problem, RuleFile};
+use whyfail::rules::{Problem, RuleFile, flatten};
 use whyfail::{catalogue, source};
 
 /// A response and the texts that ride beside it.
@@ -50,9 +51,18 @@ impl Desk {
             Request::Diagnose { lang, each } => {
                 Response::Diagnosed(self.diagnose(lang, each, Redaction::Secrets, call)?.into())
             }
-            Request::RedactSamples(mut files) => {
-                files.iter_mut().for_each(|files| redact_pack(&self.kb, files));
-                Response::Redacted(files)
+            Request::Publish(packs) => {
+                let mut packs = fold_namesakes(packs);
+                packs.iter_mut().for_each(|pack| redact_pack(&self.kb, &mut pack.files));
+                Response::Published(packs)
+            }
+            Request::UpdatePack { earlier, later, policy } => Response::Updated(update(&earlier, later, policy)),
+            Request::IsReferredTo(file) => {
+                let rules = flatten("", &[file]).unwrap_or_default().rules;
+                Response::ReferredTo(rules.iter().any(|rule| self.sources.iter().any(|pack| refers_to(pack, &rule.id))))
+            }
+            Request::Copy(numbers) => {
+                return Ok((Response::Copied, self.viewed()?.copy(&numbers)?.into_iter().collect()));
             }
             Request::UsePacks(sources) => self.use_packs(sources),
             Request::ReadPack { root, names, keep_loose } => {
@@ -69,8 +79,10 @@ impl Desk {
             Request::Search { from, filter } => self.viewed()?.search(from, &filter)?,
             Request::Catalogue { query, lang } => Response::Listings(catalogue::search(&self.kb, &query, lang)),
             Request::Article { id, lang } => Response::Article(catalogue::article(&self.kb, &id, lang).map(Box::new)),
-            Request::ProposeRule { line } => Response::Draft(propose_rule(&self.kb, &line)),
-            Request::TryRule { file, line, lang } => self.try_rule(file, line, lang)?,
+            Request::ProposeRule { line, seed } => {
+                Response::Draft { name: free_id(&self.kb, &self.sources, seed), text: propose_rule(&self.kb, &line) }
+            }
+            Request::TryRule { file, edited, line, lang } => self.try_rule(file, edited.as_deref(), line, lang)?,
         };
         Ok((response, Vec::new()))
     }
@@ -93,7 +105,8 @@ impl Desk {
     }
 
     fn use_packs(&mut self, sources: Vec<PackSource>) -> Response {
-        let (packs, results) = lay(&sources);
+        let (packs, mut results) = lay(&sources);
+        results.iter_mut().flatten().zip(overrides(&packs, None)).for_each(|(info, found)| info.overrides = found);
         (self.kb, self.sources, self.packs) = (Kb::new(packs), sources, None);
         Response::Packs(results)
     }
@@ -120,10 +133,16 @@ impl Desk {
         Ok(gathered)
     }
 
-    fn try_rule(&mut self, file: RuleFile, line: Option<u64>, lang: Lang) -> Result<Response, String> {
+    fn try_rule(
+        &mut self,
+        file: RuleFile,
+        edited: Option<&str>,
+        line: Option<u64>,
+        lang: Lang,
+    ) -> Result<Response, String> {
         let (log, lines_before) =
             self.viewed.as_mut().zip(line).map(|(viewed, line)| viewed.around(line)).transpose()?.unwrap_or_default();
-        let mut trial = try_rule(self.packs(), file, &log, lang);
+        let mut trial = try_rule(self.packs(), file, edited, &log, lang);
         trial.matches.iter_mut().for_each(|quote| quote.line += lines_before as i64);
         Ok(Response::Tried(trial))
     }
@@ -132,9 +151,11 @@ impl Desk {
 fn lay(sources: &[PackSource]) -> (Packs, Vec<Result<PackInfo, Vec<Problem>>>) {
     let mut packs = Packs::built_in();
     let add = |source: &PackSource| {
-        packs
-            .add(&source.name, &source.files)
-            .map(|pack| PackInfo { version: pack.spec.version.clone(), rules: pack.rules.len() })
+        packs.add(&source.name, &source.files).map(|pack| PackInfo {
+            version: pack.spec.version.clone(),
+            rules: pack.rules.len(),
+            overrides: Vec::new(),
+        })
     };
     let results = sources.iter().map(add).collect();
     (packs, results)

@@ -52,6 +52,10 @@ impl Viewed {
         Ok(Response::Lines(lines.collect::<Result<_, _>>()?))
     }
 
+    pub fn copy(&mut self, numbers: &[u64]) -> Result<Option<String>, String> {
+        self.pages.whole_lines(numbers, &mut |range| self.text.read(range))
+    }
+
     pub fn search(&mut self, from: usize, filter: &Filter) -> Result<Response, String> {
         let (matcher, started) = (filter.matcher()?, js_sys::Date::now());
         let mut lines = Vec::new();

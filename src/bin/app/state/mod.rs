@@ -1,13 +1,16 @@
 //! What the page knows. Signals hold reports and handles to files, never a log's text.
 
 mod engine;
+mod history;
 mod library;
+mod range;
 mod reader;
 mod route;
 mod scanning;
 mod session;
 mod storage;
 
+pub use history::{Deed, Entry};
 pub use library::{Origin, Shelved};
 pub use reader::MOST_HITS;
 pub use route::Route;
@@ -30,6 +33,7 @@ pub struct App {
     pub session: session::Session,
     pub library: library::Library,
     pub reader: reader::Reader,
+    pub range: range::LineRange,
 }
 
 thread_local! {
@@ -70,6 +74,7 @@ impl App {
             session: session::Session::new(),
             library: library::Library::new(),
             reader: reader::Reader::new(),
+            range: range::LineRange::new(),
         }
     }
 

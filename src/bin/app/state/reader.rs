@@ -69,6 +69,7 @@ impl Reader {
     fn follow(self, outcome: Option<&Outcome>) {
         self.forget_worker();
         self.file.set(None);
+        app().range.set(None);
         self.lines.set(Vec::new());
         let report = match outcome {
             Some(Outcome::Incident(report)) => Some(report),
@@ -101,6 +102,7 @@ impl Reader {
         if self.file.with_untracked(|open| open.as_ref().is_none_or(|open| open.name != file)) {
             self.file.set(Self::locate(file).map(|(.., member)| member));
         }
+        app().range.set(None);
         self.only_hits.set(false);
         if self.filter.with_untracked(|filter| filter.rank.is_some()) {
             self.filter.update(|filter| filter.rank = None);

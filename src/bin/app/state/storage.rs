@@ -75,8 +75,7 @@ pub fn load(is_rule: bool, name: &str) -> Option<Stored> {
 }
 
 /// False when storage is switched off or full.
-pub fn save(is_rule: bool, source: &PackSource) -> bool {
-    let added = load(is_rule, &source.name).map_or_else(js_sys::Date::now, |earlier| earlier.added);
+pub fn save(is_rule: bool, source: &PackSource, added: f64) -> bool {
     let text = serde_json::to_string(&Stored { format: FORMAT, added, is_rule, source: source.clone() });
     storage()
         .zip(text.ok().and_then(pack))

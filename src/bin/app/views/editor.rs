@@ -27,6 +27,7 @@ pub fn editor() -> AnyView {
             TimeoutFuture::new(TYPING_PAUSE_MS).await;
             let request = Request::TryRule {
                 file: tried.clone(),
+                edited: draft.with_untracked(|draft| draft.based_on.clone()).map(|(name, _)| name),
                 line: app().reader.file.get_untracked().map(|_| draft.with_untracked(|draft| draft.line.unwrap_or(1))),
                 lang: lang(),
             };
@@ -39,14 +40,18 @@ pub fn editor() -> AnyView {
             }
         });
     });
-    let save = move |_| match library.save_draft() {
-        Ok(true) => app().go(if app().session.sources.with_untracked(Vec::is_empty) {
-            &Route::Packs
-        } else {
-            &Route::Diagnosis
-        }),
-        Ok(false) => notice.set(Some(unsaved_notice())),
-        Err(why) => notice.set(Some(why)),
+    let save = move |_| {
+        spawn_local(async move {
+            match library.save_draft().await {
+                Ok(true) => app().go(if app().session.sources.with_untracked(Vec::is_empty) {
+                    &Route::Packs
+                } else {
+                    &Route::Diagnosis
+                }),
+                Ok(false) => _ = notice.try_set(Some(unsaved_notice())),
+                Err(why) => _ = notice.try_set(Some(why)),
+            }
+        })
     };
     let export = move || spawn_local(library.export(file.get_untracked()));
     let lines = move || draft.with(|draft| draft.text.split('\n').count());

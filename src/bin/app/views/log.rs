@@ -1,6 +1,6 @@
 //! The log viewer. It draws one screenful, on a track whose height only stands for the file.
 
-use super::log_tools;
+use super::{log_range, log_tools};
 use crate::state::app;
 use leptos::ev::{KeyboardEvent, MouseEvent, WheelEvent};
 use leptos::html::Div;
@@ -66,14 +66,15 @@ pub fn viewer() -> AnyView {
                 .scroll_to(reader.top.get_untracked().saturating_add_signed(lines.abs().ceil().copysign(lines) as i64));
         }
     };
+    let on_press = log_range::follow_pointer();
     view! {
         <section class="viewer" aria-label=t!("Log viewer", "日志查看器")>
             {log_tools::toolbar()}
             <div class="pane">
-                <div id="log" class="log" class:wrap=reader.wrap tabindex="0" role="group" aria-label=t!("Log lines", "日志内容") node_ref=scroller
-                    on:scroll=on_scroll on:wheel=on_wheel on:keydown=on_key>
+                <div id="log" class="log" class:wrap=reader.wrap class:ranged=move || app().range.several().is_some() tabindex="0" role="group" aria-label=t!("Log lines", "日志内容") node_ref=scroller
+                    on:scroll=on_scroll on:wheel=on_wheel on:keydown=on_key on:copy=|event| log_range::on_copy(&event)>
                     <div class="track" style:height=move || format!("calc(100% + {}px)", travel.get())>
-                        <div class="rows">
+                        <div class="rows" on:mousedown=on_press>
                             <For each=move || reader.lines.get() key=Arc::clone children=move |line| row(&line, marks) />
                         </div>
                     </div>
@@ -120,7 +121,8 @@ fn row(line: &ShownLine, marks: Marks) -> impl IntoView + use<> {
     let (reader, number) = (app().reader, line.number);
     let class = move || {
         let selected = if reader.selected.get() == Some(number) { "selected" } else { "" };
-        format!("line {selected} {}", marks.with(|marks| marks.get(&number).copied().map_or("", mark_class)))
+        let ranged = if app().range.several().is_some_and(|lines| lines.contains(&number)) { "in-range" } else { "" };
+        format!("line {selected} {ranged} {}", marks.with(|marks| marks.get(&number).copied().map_or("", mark_class)))
     };
     let span = |span: &Span| {
         let class = span.colour.map(|colour| format!("ansi-{colour}"));
@@ -144,13 +146,20 @@ fn on_key(event: KeyboardEvent) {
         "PageUp" => -page,
         "End" => i64::MAX,
         "Home" => i64::MIN,
-        _ => return,
+        _ => return log_range::on_key(&event),
     };
     event.prevent_default();
     let from = reader.selected.get_untracked().map_or(reader.top.get_untracked(), |line| reader.position_of(line));
-    reader
-        .number_at(from.saturating_add_signed(step).min(reader.length().saturating_sub(1)))
-        .inspect(|line| reader.select(*line));
+    let Some(line) = reader.number_at(from.saturating_add_signed(step).min(reader.length().saturating_sub(1))) else {
+        return;
+    };
+    if event.shift_key() {
+        app().range.extend(line);
+    } else if ["ArrowDown", "ArrowUp"].contains(&event.key().as_str()) {
+        // The other keys also serve to scroll to the far end of a selection.
+        app().range.set(Some((line, line)));
+    }
+    reader.select(line);
 }
 
 fn minimap(marks: Marks) -> impl IntoView {

@@ -68,8 +68,14 @@ pub fn status() -> impl IntoView {
     let text = move || {
         let (lines, hits) = (reader.file.get().map_or(0, |file| file.lines), reader.hits.with(Vec::len));
         let largest = show_bytes(LARGEST_UNPACKED as f64);
+        let (range, positions) = (app().range, app().range.positions());
+        let count = positions.end - positions.start;
         match reader.problem.get() {
             Some(problem) => problem,
+            None if range.copied.get() => t!("Lines copied: {count}", "已复制 {count} 行"),
+            None if count > 1 && reader.filter.with(|filter| filter.is_empty()) => {
+                t!("Lines selected: {count}", "已选择 {count} 行")
+            }
             None if reader.context_only.get() => t!(
                 "Unpacks to over {largest}: each jump unpacks it again, and search is off.",
                 "解压后超过 {largest}：每次跳转都要重新解压，搜索已关闭。"

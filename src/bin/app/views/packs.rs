@@ -1,11 +1,11 @@
 //! A site's own knowledge: rules, packs, and the hosted copy of the page.
 
-use super::controls::{button, picker, problems, switch, tags};
+use super::controls::{button, paged, picker, problems, switch, tags};
+use super::history::history;
 use crate::browser::download;
-use crate::state::{Origin, Shelved, app};
+use crate::state::{Origin, Shelved, app, lang};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use whyfail::import::ImportSummary;
 
 pub fn packs() -> AnyView {
     let library = app().library;
@@ -28,6 +28,7 @@ pub fn packs() -> AnyView {
     view! {
         <div class="page">
             <h1>{t!("Teach it your site", "添加本站的知识")}</h1>
+            <div role="status">{history}</div>
             <section class="card">
                 <h2>{t!("Your rules", "我的规则")}</h2>
                 <p>{t!("Select any line of a log and choose \"Make a rule\". Rules are kept in this browser.", "选中日志中的任意一行，点击“创建规则”。规则保存在当前浏览器中。")}</p>
@@ -38,7 +39,6 @@ pub fn packs() -> AnyView {
                 <h2>{t!("Packs", "规则包")}</h2>
                 <p>{t!("A pack adds, replaces or switches off rules, and attaches your notes. Drop a TOML file, a folder or ErrorCanon JSON anywhere on the page.", "规则包可以添加、替换或停用规则，并附加本站说明。将 TOML 文件、文件夹或 ErrorCanon JSON 拖到页面任意位置即可。")}</p>
                 <ul class="shelf">{shelf(false)}</ul>
-                <div role="status">{last_load}</div>
                 <div class="row">
                     {picker("button", t!("Load a pack", "加载规则包"), false, load)}
                     {picker("button", t!("Load a folder", "加载文件夹"), true, load)}
@@ -66,6 +66,8 @@ fn item(item: &Shelved) -> impl IntoView + use<> {
         .map(|info| info.version.clone())
         .filter(|version| !version.is_empty())
         .map(|version| t!("Version {version}", "版本 {version}"));
+    let overrides = item.state.iter().flatten().flat_map(|info| &info.overrides).map(|found| found.sentence(lang()));
+    let overrides: Vec<_> = overrides.collect();
     let built_in = (origin == Origin::Site).then(|| t!("Built into this page", "内置于本页"));
     let (to_edit, to_save, to_remove) = (source.clone(), source.clone(), source.clone());
     let edit = move || library.edit(&to_edit.name, &to_edit.files[0].text);
@@ -88,6 +90,7 @@ fn item(item: &Shelved) -> impl IntoView + use<> {
                 {(source.files.len() == 1).then(|| button("quiet", t!("Download", "下载"), save))}
                 {(origin != Origin::Site).then(|| button("quiet", t!("Remove", "移除"), remove))}
             </div>
+            {(!overrides.is_empty()).then(|| view! { <ul class="notice overrides">{paged(3, overrides, |text| text.clone().into_any())}</ul> })}
             {item.unsaved.then(|| view! { <p class="notice">{unsaved_notice()}</p> })}
             {item.state.as_ref().and_then(|state| state.as_ref().err()).map(|found| problems(found))}
         </li>
@@ -99,23 +102,4 @@ pub fn unsaved_notice() -> String {
         "Browser storage is unavailable or full, so this lasts only until the tab closes. Download it to keep it.",
         "浏览器存储不可用或已满，关闭标签页后它就会丢失。请下载保存。"
     )
-}
-
-fn last_load() -> Option<AnyView> {
-    let library = app().library;
-    if library.loading.get() {
-        return Some(t!("Reading the pack…", "正在读取规则包…").into_any());
-    }
-    Some(match library.last_load.get()? {
-        Ok((name, import)) => view! { <p>{t!("Loaded {name}.", "已加载 {name}。")}</p> {import.as_ref().map(imported)} }.into_any(),
-        Err(found) => view! { <p class="notice alert">{t!("The pack was refused, and nothing has changed.", "规则包被拒绝，现有内容未作任何更改。")}</p> {problems(&found)} }.into_any(),
-    })
-}
-
-fn imported(summary: &ImportSummary) -> impl IntoView + use<> {
-    let (kept, skipped) = (summary.kept, summary.skipped.len());
-    let reason = |(why, ids): (&str, Vec<&str>)| {
-        view! { <details><summary>{format!("{}: {why}", ids.len())}</summary><p class="muted">{ids.join(", ")}</p></details> }
-    };
-    view! { <p>{t!("Imported {kept} entries and skipped {skipped}.", "已导入 {kept} 条，跳过 {skipped} 条。")}</p> {summary.reasons().into_iter().map(reason).collect_view()} }
 }

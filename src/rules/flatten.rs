@@ -1,0 +1,27 @@
+//! Reads all the files of a pack into what one file would say.
+
+use super::compile::{RuleFile, is_manifest, parse};
+use super::{FORMAT, PackSpec, Problem, RuleSpec, id_of_file};
+
+/// Nothing is validated, so this also reads a pack whose references are broken.
+pub fn flatten(name: &str, files: &[RuleFile]) -> Result<PackSpec, Problem> {
+    let mut pack = PackSpec { name: name.into(), ..PackSpec::default() };
+    let (manifests, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| {
+        !["_tables/", "_secrets/"].iter().any(|folder| file.path.starts_with(folder)) && is_manifest(file)
+    });
+    if let Some(manifest) = manifests.first() {
+        pack = parse(manifest)?;
+    }
+    for file in others {
+        if let Some(table) = file.path.trim_end_matches(".toml").strip_prefix("_tables/") {
+            pack.tables.insert(table.into(), parse(file)?);
+        } else if file.path.starts_with("_secrets/") {
+            pack.secrets.extend(parse(file)?);
+        } else {
+            let rule: RuleSpec = parse(file)?;
+            pack.rules.push(if rule.id.is_empty() { RuleSpec { id: id_of_file(&file.path), ..rule } } else { rule });
+        }
+    }
+    pack.rules.iter_mut().for_each(|rule| rule.format = None);
+    Ok(PackSpec { format: Some(FORMAT), ..pack })
+}
