@@ -13,6 +13,7 @@ pub mod import;
 pub mod judge;
 pub mod kb;
 pub mod lang;
+pub mod merge;
 pub mod prefilter;
 pub mod protocol;
 pub mod redact;

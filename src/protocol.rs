@@ -7,6 +7,7 @@ use crate::authoring::Trial;
 use crate::catalogue::{Article, Listing};
 use crate::import::{ImportSummary, PackSource};
 use crate::lang::Lang;
+use crate::merge::{Override, Policy, Update};
 use crate::report::{Form, Outcome};
 use crate::rules::{Problem, RuleFile};
 use crate::scan::Part;
@@ -15,6 +16,10 @@ use serde::{Deserialize, Serialize};
 
 /// A compressed file up to this size is kept unpacked for the viewer. A larger one is unpacked again for each jump.
 pub const LARGEST_UNPACKED: u64 = 128 * 1024 * 1024;
+
+/// The media types of the empty files that stand in for what a dropped folder did not give.
+pub const UNREADABLE_TYPE: &str = "application/x-whyfail-unreadable";
+pub const EMPTY_FOLDER_TYPE: &str = "application/x-whyfail-empty-folder";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Request {
@@ -25,6 +30,11 @@ pub enum Request {
         root: String,
         names: Vec<String>,
         keep_loose: bool,
+    },
+    UpdatePack {
+        earlier: PackSource,
+        later: PackSource,
+        policy: Policy,
     },
     /// Answers with one text for each file: its scans.
     Scan {
@@ -45,8 +55,10 @@ pub enum Request {
         form: Form,
         redact: bool,
     },
-    /// Makes the files of each pack fit to leave the page.
-    RedactSamples(Vec<Vec<RuleFile>>),
+    /// Makes packs fit to leave the page: their samples redacted, and one for each name.
+    Publish(Vec<PackSource>),
+    /// Whether a pack in use refers to the rule of this file.
+    IsReferredTo(RuleFile),
     /// Takes the file and its text, and makes this member of it the one that the viewer reads.
     View {
         name: String,
@@ -56,6 +68,8 @@ pub enum Request {
         numbers: Vec<u64>,
         filter: Filter,
     },
+    /// Answers with these lines, whole, as a text; with none if they are over `MOST_COPIED_BYTES`.
+    Copy(Vec<u64>),
     /// Searches for a moment from this segment on.
     Search {
         from: usize,
@@ -71,10 +85,13 @@ pub enum Request {
     },
     ProposeRule {
         line: String,
+        seed: u32,
     },
     /// Tries the rule on the viewed file, around this line.
     TryRule {
         file: RuleFile,
+        /// The name of the saved rule that it is to replace.
+        edited: Option<String>,
         line: Option<u64>,
         lang: Lang,
     },
@@ -100,7 +117,10 @@ pub enum Response {
     Shared {
         redacted: usize,
     },
-    Redacted(Vec<Vec<RuleFile>>),
+    Updated(Result<Update, Problem>),
+    Published(Vec<PackSource>),
+    ReferredTo(bool),
+    Copied,
     Lines(Vec<ShownLine>),
     Found {
         lines: Vec<u64>,
@@ -108,7 +128,10 @@ pub enum Response {
     },
     Listings(Vec<Listing>),
     Article(Option<Box<Article>>),
-    Draft(String),
+    Draft {
+        name: String,
+        text: String,
+    },
     Tried(Trial),
 }
 
@@ -116,6 +139,7 @@ pub enum Response {
 pub struct PackInfo {
     pub version: String,
     pub rules: usize,
+    pub overrides: Vec<Override>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

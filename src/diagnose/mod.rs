@@ -6,6 +6,7 @@ mod finding;
 mod phrase;
 mod silence;
 mod summary;
+mod unread;
 
 use crate::judge::{Case, decide};
 use crate::kb::Kb;
@@ -57,7 +58,7 @@ pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: 
         lines: scan.lines(),
         problem: scan.problem.clone(),
     };
-    Report {
+    let report = Report {
         format: REPORT_FORMAT,
         verdict,
         summary: summary::sentence(verdict, outcome.state, &findings, scans, lang),
@@ -66,7 +67,8 @@ pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: 
         findings,
         files: scans.iter().map(file).collect(),
         notices: summary::notices(scans, lang),
-    }
+    };
+    unread::admit(scans, report)
 }
 
 /// Diagnoses one log that is already in memory.

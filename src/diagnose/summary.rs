@@ -42,10 +42,6 @@ fn calm_sentence(state: State, worst: Option<&Finding>, scans: &[FileScan], lang
                 "出错之后日志仍在继续。最严重的错误：{title}"
             ),
         },
-        (_, 0) if scans.iter().any(FileScan::was_skipped) => say!(lang, "Nothing could be read", "未能读取任何内容"),
-        _ if scans.iter().any(|scan| scan.problem.is_some() && !scan.was_skipped()) => {
-            say!(lang, "The part that could be read shows no failure", "能够读取的部分没有显示故障")
-        }
         _ if state == State::Passed => say!(lang, "The job passed", "作业已通过"),
         (_, 0) => say!(
             lang,

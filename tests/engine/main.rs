@@ -9,6 +9,7 @@ mod knowledge;
 mod manglers;
 mod mangling;
 mod memory;
+mod merging;
 mod outcome;
 mod packs;
 mod reasoning;
@@ -16,5 +17,6 @@ mod redaction;
 mod scanning;
 mod stored_formats;
 mod support;
+mod unread;
 #[path = "../cases/format.rs"]
 mod written;

@@ -9,7 +9,7 @@ use whyfail::redact::Redaction;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 no failure found, 1 failed or unexplained, 2 the input could not be read."
+    after_help = "Exit status: 0 no failure found, 1 failed or unexplained, 2 no failure found but a log could not be read, or a wrong option."
 )]
 pub struct Args {
     #[command(subcommand)]
@@ -90,6 +90,9 @@ pub enum Command {
         /// Also keep patterns that can match by chance
         #[arg(long)]
         keep_loose: bool,
+        /// Drop the rules that FILE holds already, instead of merging
+        #[arg(long)]
+        replace: bool,
     },
     /// Write a copy of the page with a site's name and the packs of `--rules` built in
     Host {
@@ -100,6 +103,9 @@ pub enum Command {
         /// Take the name and packs from this earlier hosted page, to upgrade it
         #[arg(long, value_name = "PAGE")]
         from: Option<PathBuf>,
+        /// Let a pack replace the page's pack of the same name whole, instead of merging; also with an older version
+        #[arg(long)]
+        replace: bool,
         /// The page to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,

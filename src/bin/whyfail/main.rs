@@ -3,6 +3,7 @@
 mod args;
 mod catalogue;
 mod check;
+mod folders;
 mod inputs;
 mod logs;
 mod packs;
@@ -29,6 +30,10 @@ impl Exit {
     }
 }
 
+pub fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "whyfail: {}", whyfail::report::printable(message));
+}
+
 fn run(args: &Args) -> Result<Exit, String> {
     match &args.command {
         None => logs::run(args),
@@ -36,9 +41,11 @@ fn run(args: &Args) -> Result<Exit, String> {
         Some(Command::Rules { classes: true, .. }) => Ok(catalogue::classes(args.lang)),
         Some(Command::Rules { words, .. }) => catalogue::list(args, &words.join(" ")),
         Some(Command::Explain { id }) => catalogue::explain(args, id),
-        Some(Command::Import { path, output, keep_loose }) => publish::import(args, path, output, *keep_loose),
-        Some(Command::Host { page, site_name, from, output }) => {
-            publish::host(args, page, site_name.as_deref(), from.as_deref(), output)
+        Some(Command::Import { path, output, keep_loose, replace }) => {
+            publish::import(args, path, output, *keep_loose, *replace)
+        }
+        Some(Command::Host { page, site_name, from, replace, output }) => {
+            publish::host(args, page, site_name.as_deref(), from.as_deref(), *replace, output)
         }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -58,7 +65,7 @@ fn main() -> ExitCode {
         }
     });
     ExitCode::from(written.unwrap_or_else(|message| {
-        let _ = writeln!(io::stderr(), "whyfail: {}", whyfail::report::printable(&message));
+        warn(&message);
         UNREADABLE
     }))
 }
