@@ -102,7 +102,8 @@ fn is_secret(label: Label, value: &Value, name: &str, vocabulary: &Vocabulary) -
         (Label::Password, Joint::Flag) => value.quoted || !(value.prose_follows && vocabulary.is_common(text)),
         (Label::Password, Joint::Colon) if value.quoted => !is_sentence,
         (Label::Password, Joint::Colon) => {
-            !is_path && !text.ends_with(':') && !(value.prose_follows && is_word && vocabulary.is_common(text))
+            let is_prose = text.ends_with(':') || value.prose_follows && is_word && vocabulary.is_common(text);
+            !is_path && !is_prose
         }
         (Label::Password, Joint::Space) => value.quoted && !is_sentence || !is_path && mixes_kinds(text, 6),
         (Label::ShortPassword, Joint::Assignment | Joint::Flag) => !(is_path || is_number && text.len() < 6),
