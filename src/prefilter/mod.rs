@@ -28,7 +28,9 @@ pub struct Prefilter {
 impl Prefilter {
     /// Takes each pattern's literals; patterns are numbered in this order.
     pub fn new<'a>(patterns: impl Iterator<Item = &'a Literals>) -> Self {
-        let (mut literals, mut numbers) = (Vec::new(), FxHashMap::default());
+        let expected = 2 * patterns.size_hint().0;
+        let mut literals = Vec::with_capacity(expected);
+        let mut numbers = FxHashMap::with_capacity_and_hasher(expected, Default::default());
         for (pattern, Literals { texts, any_case }) in patterns.enumerate() {
             for text in texts {
                 let number = *numbers.entry((text, any_case)).or_insert_with(|| {

@@ -27,7 +27,13 @@ impl Segment<'_> {
             return false;
         };
         let marks = || rule.spec.near.iter().zip(&rule.near);
-        let mark_on = |line: &Line| marks().find_map(|(near, pattern)| Mark::read(near, pattern, line));
+        let mark_on = |line: &Line| {
+            let is_plain = &self.without_test_mark[line.row];
+            let mark =
+                marks().take_while(|_| !is_plain.get()).find_map(|(near, pattern)| Mark::read(near, pattern, line));
+            is_plain.set(mark.is_none() && self.window.lines(line.row).len() == 1);
+            mark
+        };
         let reach = rule.spec.near.iter().map(|near| near.before).max().unwrap_or(0);
 
         // A runner may leave its line open, so that the test's output begins on it.

@@ -8,6 +8,7 @@ use crate::kb::Kb;
 use crate::prefilter::SelfTuning;
 use crate::text::{Cursor, Window};
 use rustc_hash::FxHashSet;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -16,6 +17,8 @@ pub struct Segment<'a> {
     pub window: &'a Window<'a>,
     /// Line feeds in the margin before the segment.
     pub lines_before: i64,
+    /// For each row, whether it is known to bear no test runner's mark. Neighbouring hits ask this of the same rows.
+    pub without_test_mark: Vec<Cell<bool>>,
 }
 
 impl Segment<'_> {

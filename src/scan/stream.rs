@@ -223,7 +223,8 @@ impl<'a> Scanner<'a> {
         let line_feeds = |bytes: &[u8]| memchr::memchr_iter(b'\n', bytes).count() as u64;
         let window = Window::new(&self.text, so_far.newest_first);
         let lines_before = line_feeds(&before[first..]) as i64;
-        let segment = Segment { kb: self.kb, window: &window, lines_before };
+        let without_test_mark = vec![false.into(); window.row_count()];
+        let segment = Segment { kb: self.kb, window: &window, lines_before, without_test_mark };
         let prefilter = (!self.tuning.brute_force).then_some(&mut self.prefilter);
         FileScan {
             bytes: body.len() as u64,

@@ -1,8 +1,7 @@
 //! Lines that count a job's steps.
 
 use super::line::Line;
-use crate::rules::build_regex;
-use regex::bytes::Regex;
+use super::pattern::Pattern;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
@@ -17,8 +16,11 @@ const FORMS: [&str; 5] = [
     r#"\b[Ee]poch['"]?[:=]? *[\[#]? *(?<step>\d{1,12})(?: ?(?:/|of) *(?<total>\d{1,12}))?"#,
 ];
 
-static REGEXES: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| FORMS.iter().filter_map(|form| build_regex(form).ok()).collect());
+/// For each form, texts of which it needs one. Most lines have none, and most logs never compile most forms.
+const CLUES: [&[&str]; 5] =
+    [&[" ["], &[" [=", " [>", " [.", "━"], &["Epoch"], &["tep", "ter", "atch", "pdate"], &["poch"]];
+
+static PATTERNS: LazyLock<[Pattern; 5]> = LazyLock::new(|| FORMS.map(Pattern::new));
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
@@ -34,8 +36,10 @@ impl Progress {
 
     fn read(line: &Line) -> Option<Self> {
         let text = line.text().as_bytes();
-        let form = REGEXES.iter().position(|regex| regex.is_match(text))?;
-        let captures = REGEXES[form].captures(text)?;
+        let hinted = (0..FORMS.len()).filter(|form| CLUES[*form].iter().any(|clue| line.text().contains(clue)));
+        let (form, regex) =
+            hinted.filter_map(|form| Some((form, PATTERNS[form].regex()?))).find(|(_, regex)| regex.is_match(text))?;
+        let captures = regex.captures(text)?;
         let number = |name| str::from_utf8(captures.name(name)?.as_bytes()).ok()?.parse().ok();
         // `Step 3/5 : RUN …` is a Dockerfile's instruction, and goes on after a failure in a parallel stage.
         let instruction = line.message().starts_with("Step ") && line.message().contains(" : ");

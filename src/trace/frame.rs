@@ -1,7 +1,6 @@
 //! Places in source code, and whether they are the user's own.
 
-use crate::rules::build_regex;
-use regex::bytes::Regex;
+use crate::text::Pattern;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
@@ -64,8 +63,10 @@ const LIBRARY_NAMESPACES: [&str; 22] = [
     "Microsoft.",
 ];
 
-static REGEXES: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| FORMS.iter().filter_map(|form| build_regex(form).ok()).collect());
+/// How a message of each form begins, so that a log compiles only the forms of its own languages.
+const BEGINNINGS: [&str; 6] = ["File ", "Cell In", "at ", "at ", "#", ""];
+
+static PATTERNS: LazyLock<[Pattern; 6]> = LazyLock::new(|| FORMS.map(Pattern::new));
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
@@ -81,7 +82,8 @@ impl Frame {
         if LIBRARY_PATHS.iter().any(|part| message.contains(part)) {
             return None;
         }
-        let captures = REGEXES.iter().find_map(|regex| regex.captures(message.as_bytes()))?;
+        let mut possible = PATTERNS.iter().zip(BEGINNINGS).filter(|(_, beginning)| message.starts_with(beginning));
+        let captures = possible.find_map(|(pattern, _)| pattern.regex()?.captures(message.as_bytes()))?;
         let text = |name| captures.name(name).map(|found| String::from_utf8_lossy(found.as_bytes()).into_owned());
         let frame = Self { file: text("file")?, line: text("line")?.parse().ok()?, function: text("function") };
         let in_namespace =

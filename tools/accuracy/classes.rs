@@ -13,7 +13,7 @@ use whyfail::scan::{Scanner, wording};
 const PENALTY: Penalty = Penalty { named: 0.3, open: 0.3, prior: 0.0 };
 const FEWEST_RULES: usize = 3;
 /// Smaller weights would only make the page larger.
-const SMALLEST: f32 = 0.8;
+const SMALLEST: f32 = 1.1;
 
 pub fn fit(kb: &Kb) -> Result<BTreeMap<String, Weights>> {
     let (mut texts, mut rules_with) = (Vec::new(), BTreeMap::<String, usize>::new());
