@@ -26,7 +26,7 @@ pub fn find(text: &str, vocabulary: &Vocabulary) -> Vec<Spot> {
     let mut spots: Vec<Spot> = Vec::new();
     for run in runs(text, |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte) || !byte.is_ascii()) {
         let (before, name) = (&text[..run.start], &text[run.clone()]);
-        if spots.last().is_some_and(|last| run.end <= last.range.end) {
+        if spots.last().is_some_and(|last| run.end <= last.range.end) || !vocabulary.may_label(name) {
             continue;
         }
         let Some(label) = label(name, before, vocabulary.words) else { continue };

@@ -2,6 +2,7 @@
 
 use crate::kb::Kb;
 use crate::rules::Words;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 
@@ -9,6 +10,7 @@ pub struct Vocabulary<'a> {
     kb: &'a Kb,
     pub words: &'a Words,
     of_rules: OnceCell<FxHashSet<String>>,
+    labels: AhoCorasick,
 }
 
 pub fn lists(list: &[String], word: &str) -> bool {
@@ -17,7 +19,24 @@ pub fn lists(list: &[String], word: &str) -> bool {
 
 impl<'a> Vocabulary<'a> {
     pub fn new(kb: &'a Kb) -> Self {
-        Self { kb, words: &kb.secrets.words, of_rules: OnceCell::new() }
+        let words = &kb.secrets.words;
+        let labels = [&words.passwords, &words.secrets, &words.short_passwords, &words.doubtful].into_iter().flatten();
+        let labels = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .prefilter(false)
+            .build(labels);
+        Self {
+            kb,
+            words,
+            of_rules: OnceCell::new(),
+            labels: labels.expect("a pack is far smaller than the automaton's limit"),
+        }
+    }
+
+    /// A quick test that most words fail. Case in other scripts needs the full one.
+    pub fn may_label(&self, name: &str) -> bool {
+        !name.is_ascii() || self.labels.is_match(name)
     }
 
     /// Whether logs use the word in its own right. The rules' patterns are the dictionary.

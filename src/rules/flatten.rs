@@ -7,7 +7,8 @@ use super::{FORMAT, PackSpec, Problem, RuleSpec, id_of_file};
 pub fn flatten(name: &str, files: &[RuleFile]) -> Result<PackSpec, Problem> {
     let mut pack = PackSpec { name: name.into(), ..PackSpec::default() };
     let (manifests, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| {
-        !["_tables/", "_secrets/"].iter().any(|folder| file.path.starts_with(folder)) && is_manifest(file)
+        !["_tables/", "_secrets/", "_runners/", "_model/"].iter().any(|folder| file.path.starts_with(folder))
+            && is_manifest(file)
     });
     if let Some(manifest) = manifests.first() {
         pack = parse(manifest)?;
@@ -17,6 +18,10 @@ pub fn flatten(name: &str, files: &[RuleFile]) -> Result<PackSpec, Problem> {
             pack.tables.insert(table.into(), parse(file)?);
         } else if file.path.starts_with("_secrets/") {
             pack.secrets.extend(parse(file)?);
+        } else if file.path.starts_with("_runners/") {
+            pack.marks.extend(parse::<RunnerSpec>(file)?.marks);
+        } else if file.path.starts_with("_model/") {
+            pack.model = Some(parse(file)?);
         } else {
             let rule: RuleSpec = parse(file)?;
             pack.rules.push(if rule.id.is_empty() { RuleSpec { id: id_of_file(&file.path), ..rule } } else { rule });

@@ -121,6 +121,12 @@ pub fn fit(examples: &[Example]) -> Fitted {
     fitted
 }
 
+/// Doubt about a class bears only on whether to name it.
+fn without_class(mut terms: Terms) -> Terms {
+    terms.0.retain(|(name, _)| !["class_doubt", "reclassed"].contains(&name.as_ref()));
+    terms
+}
+
 fn causes<'e>(examples: &[&'e Example]) -> (Problem, Vec<&'e Example>) {
     let (mut problem, mut owners) = (Problem::default(), Vec::new());
     for example in examples.iter().filter(|example| example.failed) {
@@ -128,7 +134,8 @@ fn causes<'e>(examples: &[&'e Example]) -> (Problem, Vec<&'e Example>) {
         let right: Vec<_> =
             example.answers.iter().map(|answer| answer.located && (answer.fits || !class_can_fit)).collect();
         if right.contains(&true) && right.contains(&false) {
-            problem.add(weight(example), example.sheet.rows.iter().map(|row| &row.terms).zip(right));
+            let terms: Vec<_> = example.sheet.rows.iter().map(|row| without_class(row.terms.clone())).collect();
+            problem.add(weight(example), terms.iter().zip(right));
             owners.push(*example);
         }
     }
@@ -140,7 +147,7 @@ fn outcomes<'e>(examples: &[&'e Example], fitted: &Fitted) -> (Problem, Vec<&'e 
     for example in examples.iter().filter(|example| example.sheet.failed.is_none() && example.sheet.files.len() == 1) {
         if example.sheet.has_error(0) {
             let terms = example.sheet.failure_terms(0, &example.sheet.scores(&fitted.blind_to(example).cause));
-            problem.add_question(weight(example), &terms, example.failed);
+            problem.add_question(weight(example), &without_class(terms), example.failed);
             owners.push(*example);
         }
     }

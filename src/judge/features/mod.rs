@@ -91,7 +91,9 @@ pub(super) fn sheet(
                 terms.add("class_doubt", -share.ln());
                 terms.flag("reclassed", one.class() != Some(class));
             }
-            let names_cause = matches!(one.role, Role::Cause | Role::Symptom) && !one.rule.spec.undecided;
+            let is_ambiguous = terms.get("ambiguous_alone") > 0.0 && !errors.iter().any(|other| other.is_failed_test());
+            let names_cause =
+                matches!(one.role, Role::Cause | Role::Symptom) && !one.rule.spec.undecided && !is_ambiguous;
             sheet.rows.push(Row { file: number, line: own[quoted].hit.quote.line, episode, class, names_cause, terms });
             rows.push((start + at, start + quoted));
         }
