@@ -11,6 +11,7 @@ use crate::merge::{Override, Policy, Update};
 use crate::report::{Form, Outcome};
 use crate::rules::{Problem, RuleFile};
 use crate::scan::Part;
+use crate::text::Period;
 use crate::viewer::{Filter, ShownLine};
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,7 @@ pub enum Request {
     Scan {
         names: Vec<String>,
         part: Option<Part>,
+        period: Period,
     },
     /// Joins the texts of one file's parts.
     JoinParts,

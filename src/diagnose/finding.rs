@@ -2,6 +2,7 @@
 
 use super::advice;
 use super::phrase::search_phrase;
+use super::problems::Counter;
 use crate::expr::Value;
 use crate::judge::{Candidate, Case, Context, Entry, Reason};
 use crate::kb::{Facts, Kb};
@@ -18,6 +19,7 @@ const LEAD_IN: usize = 3;
 pub struct Writer<'s, 'a> {
     pub kb: &'a Kb,
     pub case: &'s Case<'a>,
+    pub counter: &'s Counter<'s, 'a>,
     pub lang: Lang,
 }
 
@@ -25,14 +27,15 @@ impl Writer<'_, '_> {
     pub fn write(&self, entry: &Entry) -> Finding {
         let (candidate, hit, is_guess) = (entry.candidate, entry.candidate.hit, entry.is_guess());
         let tallies = self.case.scans.iter().filter_map(|scan| scan.tallies.get(&candidate.position));
-        let count = if is_guess { candidate.repeats } else { tallies.map(|tally| tally.count).sum() };
+        let seen = self.counter.message_of(candidate);
+        let matches = if is_guess { candidate.repeats } else { tallies.map(|tally| tally.count).sum() };
         let rank = hit.rank.or_else(|| self.rank_in_name(candidate.file));
         let ranks = if is_guess { Vec::new() } else { self.ranks(candidate, rank) };
         let step = hit.progress.filter(|progress| !progress.counts_epochs).map(|progress| progress.step);
         let time = hit.time.as_ref().map(|(_, text)| text.clone());
 
         let built_in = [
-            ("count", Some(Value::Number(count as f64))),
+            ("count", Some(Value::Number(matches as f64))),
             ("ranks", Some(Value::Number(ranks.len().max(1) as f64))),
             ("rank", rank.map(|rank| Value::Number(rank.into()))),
             ("step", step.map(|step| Value::Number(step as f64))),
@@ -64,7 +67,9 @@ impl Writer<'_, '_> {
             confidence: entry.confidence,
             reason: entry.reason.text(self.lang),
             evidence: quotes.map(|(file, quote)| self.evidence(file, quote)).collect(),
-            count,
+            count: seen.as_ref().map_or(1, |seen| seen.count),
+            matches,
+            seen,
             rank,
             host: hit.host.clone(),
             time,

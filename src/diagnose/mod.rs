@@ -1,9 +1,15 @@
 //! From the scans of one incident to a report: the judge's findings, written out with their advice and evidence.
 
 mod advice;
+mod axis;
 mod each;
+mod failures;
 mod finding;
+mod hurting;
+mod omissions;
 mod phrase;
+mod problems;
+mod rerun;
 mod silence;
 mod summary;
 mod unread;
@@ -13,7 +19,9 @@ use crate::kb::Kb;
 use crate::lang::Lang;
 use crate::report::{Basis, FileSummary, JobOutcome, REPORT_FORMAT, Report, Standing, State, Verdict};
 use crate::scan::{FileScan, Scanner};
+use axis::Axis;
 use finding::Writer;
+use problems::Counter;
 
 pub use advice::describe;
 pub use each::diagnose_each;
@@ -29,8 +37,13 @@ pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: 
     let ruling = decide(&kb.model, &case.sheet);
     let (mut verdict, ending) = (ruling.verdict, case.ending(&ruling));
 
-    let writer = Writer { kb, case: &case, lang };
-    let entries = case.entries(&ruling, &kb.model.cause);
+    let axis = Axis::new(scans);
+    let counter = Counter { kb, case: &case, axis: axis.as_ref() };
+    let writer = Writer { kb, case: &case, counter: &counter, lang };
+    let mut entries = case.entries(&ruling, &kb.model.cause);
+    if verdict == Verdict::Clean && ending.state != State::Passed {
+        hurting::promote(&counter, &mut entries);
+    }
     let mut findings: Vec<_> = entries.iter().map(|entry| writer.write(entry)).collect();
     let proof = ending.proof.map(|proof| writer.evidence(proof.file, proof.quote));
     let mut outcome = JobOutcome { state: ending.state, basis: ending.basis, proof: proof.into_iter().collect() };
@@ -58,13 +71,17 @@ pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: 
         lines: scan.lines(),
         problem: scan.problem.clone(),
     };
+    let problems = counter.problems(&entries, verdict.is_failure());
     let report = Report {
         format: REPORT_FORMAT,
         verdict,
-        summary: summary::sentence(verdict, outcome.state, &findings, scans, lang),
+        summary: summary::sentence(verdict, outcome.state, &findings, &problems, scans, lang),
         outcome,
         lang,
         findings,
+        failures: failures::list(kb, &case, verdict.is_failure()),
+        problems,
+        timeline: axis.as_ref().map(Axis::timeline),
         files: scans.iter().map(file).collect(),
         notices: summary::notices(scans, lang),
     };

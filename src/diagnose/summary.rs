@@ -1,15 +1,23 @@
 //! The verdict as a sentence, and the notices of what was left out.
 
+use super::omissions;
 use crate::expr::show_bytes;
 use crate::lang::Lang;
-use crate::report::{Finding, State, Verdict};
+use crate::report::{Finding, Problem, State, Verdict};
 use crate::say;
 use crate::scan::{FileScan, MESSAGES_KEPT};
 
-pub fn sentence(verdict: Verdict, state: State, findings: &[Finding], scans: &[FileScan], lang: Lang) -> String {
+pub fn sentence(
+    verdict: Verdict,
+    state: State,
+    findings: &[Finding],
+    problems: &[Problem],
+    scans: &[FileScan],
+    lang: Lang,
+) -> String {
     let top = match findings.first() {
         first if verdict == Verdict::Clean => {
-            return calm_sentence(state, first.filter(|first| first.headlined), scans, lang);
+            return calm_sentence(state, first.filter(|first| first.headlined), problems, scans, lang);
         }
         Some(top) if top.role.leads() => top,
         _ => return say!(lang, "The job failed, and nothing in the log says why", "作业失败了，但日志中没有说明原因"),
@@ -23,7 +31,13 @@ pub fn sentence(verdict: Verdict, state: State, findings: &[Finding], scans: &[F
     if place.is_empty() { title.clone() } else { say!(lang, "{title} ({place})", "{title}（{place}）") }
 }
 
-fn calm_sentence(state: State, worst: Option<&Finding>, scans: &[FileScan], lang: Lang) -> String {
+fn calm_sentence(
+    state: State,
+    worst: Option<&Finding>,
+    problems: &[Problem],
+    scans: &[FileScan],
+    lang: Lang,
+) -> String {
     let lines: u64 = scans.iter().map(FileScan::lines).sum();
     match (worst, lines) {
         (Some(stop), _) if stop.rule.as_deref() == Some(crate::rules::SILENCE_RULE) => stop.title.clone(),
@@ -33,9 +47,7 @@ fn calm_sentence(state: State, worst: Option<&Finding>, scans: &[FileScan], lang
                 "The job passed. The worst error on the way: {title}",
                 "作业已通过。其间最严重的错误：{title}"
             ),
-            State::StillRunning => {
-                say!(lang, "It went on running. Its worst error: {title}", "它仍在运行。最严重的错误：{title}")
-            }
+            State::StillRunning => service_sentence(title, problems, lang),
             _ => say!(
                 lang,
                 "The log goes on after its errors. The worst: {title}",
@@ -43,6 +55,9 @@ fn calm_sentence(state: State, worst: Option<&Finding>, scans: &[FileScan], lang
             ),
         },
         _ if state == State::Passed => say!(lang, "The job passed", "作业已通过"),
+        _ if scans.iter().any(|scan| scan.period.is_set()) => {
+            say!(lang, "Nothing in this range of time shows a failure", "这段时间内没有内容表明发生了故障")
+        }
         (_, 0) => say!(
             lang,
             "The log is empty. Errors often go to a separate stderr file",
@@ -57,8 +72,29 @@ fn calm_sentence(state: State, worst: Option<&Finding>, scans: &[FileScan], lang
     }
 }
 
+fn service_sentence(worst: &str, problems: &[Problem], lang: Lang) -> String {
+    let (count, ongoing) =
+        (problems.len(), problems.iter().filter(|problem| problem.seen.ongoing == Some(true)).count());
+    let is_timed = problems.iter().all(|problem| problem.seen.ongoing.is_some());
+    let now = match (count, ongoing) {
+        (_, 0) if !is_timed => String::new(),
+        (..=1, 0) => say!(lang, " that has stopped", "，已停止"),
+        (_, 0) => say!(lang, " that have stopped", "，均已停止"),
+        (..=1, _) => say!(lang, " that is still happening", "，仍在发生"),
+        _ => say!(lang, ", {ongoing} still happening", "，其中 {ongoing} 个仍在发生"),
+    };
+    match count {
+        ..=1 => say!(lang, "It is up, with 1 problem{now}: {worst}", "它仍在运行，有 1 个问题{now}：{worst}"),
+        _ => say!(
+            lang,
+            "It is up, with {count} problems{now}. The worst: {worst}",
+            "它仍在运行，有 {count} 个问题{now}。最严重的：{worst}"
+        ),
+    }
+}
+
 pub fn notices(scans: &[FileScan], lang: Lang) -> Vec<String> {
-    let mut notices = Vec::new();
+    let mut notices = Vec::from_iter(omissions::period(scans, lang));
     for scan in scans {
         let (name, read) = (&scan.name, show_bytes(scan.bytes as f64));
         notices.extend(scan.problem.as_ref().map(|problem| match scan.was_skipped() {
@@ -69,6 +105,7 @@ pub fn notices(scans: &[FileScan], lang: Lang) -> Vec<String> {
                 "{name} 只读取了前 {read}：{problem}"
             ),
         }));
+        notices.extend(omissions::folded(scan, lang));
         if scan.tallies.values().any(|tally| tally.has_gap()) {
             notices.push(say!(
                 lang,

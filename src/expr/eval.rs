@@ -60,7 +60,7 @@ fn apply(operator: &str, left: &Value, right: &Value) -> Option<Value> {
     }))
 }
 
-fn join(left: &Value, right: &Value) -> Option<Value> {
+pub(super) fn join(left: &Value, right: &Value) -> Option<Value> {
     let text = Some(format!("{left}{right}")).filter(|text| text.len() <= MAX_TEXT)?;
     Some(if matches!(left, Value::Literal(_)) { right.with_text(text) } else { Value::Text(text) })
 }

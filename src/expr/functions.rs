@@ -1,6 +1,6 @@
 //! The functions that expressions can call.
 
-use super::eval::Scope;
+use super::eval::{Scope, join};
 use super::parse::Expr;
 use super::units::{GIB, MIB};
 use super::value::Value;
@@ -9,7 +9,9 @@ pub fn check_call(name: &str, given: usize) -> Result<(), String> {
     let takes = match name {
         "known" | "ceil" | "floor" | "round" | "gib" | "mib" | "seconds" | "bytes" | "clock" | "lower" | "basename"
         | "seen" => 1..=1,
-        "min" | "max" | "percent" | "contains" | "starts" | "ends" | "before" | "sum_of" | "rows_of" => 2..=2,
+        "min" | "max" | "percent" | "contains" | "starts" | "ends" | "before" | "concat" | "sum_of" | "rows_of" => {
+            2..=2
+        }
         "if" => 3..=3,
         "lookup" => 2..=3,
         _ => return Err(format!("there is no function `{name}`")),
@@ -42,6 +44,7 @@ pub fn call(name: &str, arguments: &[Expr], scope: &dyn Scope) -> Option<Value> 
         ("lower", [x]) => x.with_text(x.to_string().to_lowercase()),
         ("basename", [x]) => x.with_text(x.to_string().rsplit(['/', '\\']).next()?.into()),
         ("before", [x, end]) => x.with_text(x.to_string().split(&end.to_string()).next()?.into()),
+        ("concat", [a, b]) => join(a, b)?,
         ("contains", [a, b]) => Value::Bool(a.to_string().contains(&b.to_string())),
         ("starts", [a, b]) => Value::Bool(a.to_string().starts_with(&b.to_string())),
         ("ends", [a, b]) => Value::Bool(a.to_string().ends_with(&b.to_string())),

@@ -76,7 +76,8 @@ pub fn collect<'a>(kb: &'a Kb, scans: &'a [FileScan], structures: &[Structure]) 
         traced.dedup();
         let is_free = |hit: &&Hit| {
             let line = scan.in_order(hit.place).line;
-            !known.contains(&hit.key.template)
+            !hit.is_outside
+                && !known.contains(&hit.key.template)
                 && !taken.contains(&hit.place.line)
                 && !traced.iter().any(|lines| lines.contains(&line))
         };

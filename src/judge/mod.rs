@@ -8,6 +8,7 @@ mod ending;
 pub mod features;
 mod reason;
 mod ruling;
+mod sequence;
 mod sheet;
 mod spokesman;
 mod standing;
@@ -22,7 +23,7 @@ pub use standing::Entry;
 
 use crate::kb::Kb;
 use crate::scan::FileScan;
-use crate::structure::Structure;
+use crate::structure::{Setting, Structure};
 
 /// All that is known of an incident before it is weighed.
 pub struct Case<'a> {
@@ -46,6 +47,11 @@ impl<'a> Case<'a> {
         let (mut sheet, rows) = features::sheet(kb, scans, &structures, &candidates);
         sheet.failed = stated.as_ref().map(Ending::is_failure);
         Self { scans, structures, candidates, sheet, rows, stated }
+    }
+
+    /// That of a line of a file, whoever wrote it.
+    pub fn setting(&self, file: usize, line: i64) -> Setting {
+        self.structures[file].setting(if self.scans[file].newest_first { -line } else { line }, None)
     }
 
     /// The candidate that a row of the sheet quotes.

@@ -20,6 +20,9 @@ pub enum Reason {
     Wrapper,
     Symptom,
     Aftermath,
+    Earlier,
+    Apart,
+    Recurring,
     JobPassed,
     Cleanup,
     OtherProcess,
@@ -71,6 +74,14 @@ impl Reason {
             Self::Aftermath => {
                 ("It accompanies the failure, and says less about it.", "它伴随该故障出现，信息量更少。")
             }
+            Self::Earlier => {
+                ("It came before the failure, so it did not follow from it.", "它发生在故障之前，因此不是故障的后果。")
+            }
+            Self::Apart => (
+                "It has a cause of its own, which the first does not explain.",
+                "它有自己的原因，无法用第一个原因解释。",
+            ),
+            Self::Recurring => ("It came again and again while the log went on.", "日志继续输出期间它反复出现。"),
             Self::JobPassed => ("The job passed all the same.", "作业仍然通过了。"),
             Self::Cleanup => {
                 ("It was raised by clean-up code, and the runtime ignored it.", "它由清理代码抛出，运行时已将其忽略。")

@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 
 /// More guesses than this help nobody.
 const MOST_GUESSES: usize = 3;
+/// Failures that are shown in full beside the first, though they were no rivals to it.
+const MOST_APART: usize = 3;
 /// Beside a named cause, a rival is worth reading from this probability on.
 const RIVAL: f32 = 0.02;
 /// And one from a step or test that passed, from this one on.
@@ -29,7 +31,7 @@ pub struct Entry<'s, 'a> {
 }
 
 impl<'s, 'a> Entry<'s, 'a> {
-    fn new(candidate: &'s Candidate<'a>, standing: Standing, reason: Reason) -> Self {
+    pub fn new(candidate: &'s Candidate<'a>, standing: Standing, reason: Reason) -> Self {
         let confidence = match standing {
             Standing::Suspect => Confidence::Low,
             Standing::Harmless => Confidence::High,
@@ -128,7 +130,15 @@ impl<'a> Case<'a> {
         entries.sort_by_key(|entry| {
             let one = entry.candidate;
             let by_place = failed && !entry.standing.leads() || entry.standing == Standing::Harmless;
-            (entry.standing, !failed && (is_slight(one) || !one.competes()), by_place.then_some((one.file, one.place)))
+            // A failure that stands apart was no rival for the first place, and does not displace those that were.
+            let standing =
+                if entry.reason == Reason::Apart { Standing::Suspect.max(entry.standing) } else { entry.standing };
+            (
+                standing,
+                entry.reason == Reason::Apart,
+                !failed && (is_slight(one) || !one.competes()),
+                by_place.then_some((one.file, one.place)),
+            )
         });
         entries
     }
@@ -176,7 +186,9 @@ struct Odds {
 /// None when it would add nothing.
 fn following(one: &Candidate, above: &[Entry], odds: Odds) -> Option<(Standing, Option<Reason>)> {
     let (top, settled) = (above[0].candidate, above[0].standing == Standing::Cause);
-    let has_room = above.iter().filter(|entry| entry.standing == Standing::Suspect).count() < MOST_GUESSES;
+    let has_room =
+        above.iter().filter(|entry| entry.standing == Standing::Suspect && entry.reason != Reason::Apart).count()
+            < MOST_GUESSES;
     if one.rule.spec.imported {
         let relevant = !settled || one.same_line(top) || one.same_traceback(top);
         return (relevant && has_room).then_some((Standing::Suspect, Some(Reason::Imported)));
@@ -218,11 +230,36 @@ fn following(one: &Candidate, above: &[Entry], odds: Odds) -> Option<(Standing, 
         _ if came_before || one.file != top.file && !odds.file_failed => return Some((Standing::Warning, None)),
         _ => Reason::Aftermath,
     };
-    Some((Standing::Consequence, Some(reason)))
+    Some(checked(one, above, reason))
+}
+
+/// A consequence came after its cause, and can follow from it.
+fn checked(one: &Candidate, above: &[Entry], reason: Reason) -> (Standing, Option<Reason>) {
+    let causes = || above.iter().filter(|entry| entry.standing.leads()).map(|entry| entry.candidate);
+    let came_first = causes().all(|cause| one.precedes(cause));
+    let is_earlier = match reason {
+        Reason::SameTraceback => false,
+        // A wrapper or a test's name may head the report of an error.
+        _ if one.role == Role::Wrapper || one.class() == Some(Class::TestFailure) => came_first && one.hit.went_on(),
+        Reason::KnownEffect if causes().any(Candidate::is_recorded_late) => came_first && one.hit.went_on(),
+        _ => came_first,
+    };
+    if is_earlier {
+        (Standing::Warning, Some(Reason::Earlier))
+    } else if reason == Reason::Aftermath && causes().all(|cause| one.stands_apart_from(cause)) {
+        let has_room = above.iter().filter(|entry| entry.reason == Reason::Apart).count() < MOST_APART;
+        let is_new_kind = causes().all(|cause| cause.class() != one.class());
+        (if has_room && is_new_kind { above[0].standing } else { Standing::Warning }, Some(Reason::Apart))
+    } else {
+        (Standing::Consequence, Some(reason))
+    }
 }
 
 fn is_independent(one: &Candidate, above: &[Entry]) -> bool {
-    let mut causes = above.iter().filter(|entry| entry.standing == Standing::Cause).map(|entry| entry.candidate);
+    let mut causes = above
+        .iter()
+        .filter(|entry| entry.standing == Standing::Cause && entry.reason != Reason::Apart)
+        .map(|entry| entry.candidate);
     let firm = one.role == Role::Cause
         && (one.is_specific_cause() || one.is_crash() || one.is_grave() && !one.same_writer(above[0].candidate));
     firm && !one.rule.spec.undecided && causes.all(|cause| cause.class() != one.class())

@@ -1,5 +1,6 @@
 //! A report as headings, lists and code, for Markdown and HTML to print.
 
+use super::inventory::{Inventory, LEADING_ROWS, OTHER_ROWS, Row};
 use super::model::{Evidence, Finding, Report, Standing, Step};
 use super::wording::{Heading, estimate, site_note_text};
 use crate::expr::show_bytes;
@@ -29,11 +30,34 @@ pub fn blocks(report: &Report) -> Vec<Block> {
     }
     let proof = report.outcome.proof.iter().map(quoted).collect::<Vec<_>>().join("\n");
     list(&mut blocks, Heading::Ending.text(lang), false, report.ending().map(|ending| (ending, proof)).into_iter());
+    report.inventories().into_iter().for_each(|one| inventory(one, lang, &mut blocks));
     for (heading, findings) in report.minor_findings(lang) {
         list(&mut blocks, heading, false, findings.into_iter().map(|finding| in_brief(finding, lang)));
     }
     list(&mut blocks, Heading::LeftOut.text(lang), false, report.notices.iter().cloned().map(plain));
     blocks
+}
+
+fn inventory(Inventory { heading, rows, rerun, leads, .. }: Inventory, lang: Lang, blocks: &mut Vec<Block>) {
+    let line = |row: &Row| {
+        let note = if row.note.is_empty() { String::new() } else { format!(" ({})", row.note) };
+        format!("{}:{}: {}{note}", row.file, row.line, row.label())
+    };
+    let more = |indent: &str, rows: &[Row], shown: usize| {
+        let rest = rows.len().saturating_sub(shown);
+        (rest > 0).then(|| crate::say!(lang, "{indent}{rest} more", "{indent}另有 {rest} 项"))
+    };
+    let (mut lines, most) = (Vec::new(), if leads { LEADING_ROWS } else { OTHER_ROWS });
+    for row in rows.iter().take(most) {
+        lines.push(line(row));
+        lines.extend(row.members.iter().take(OTHER_ROWS).map(|member| format!("    {}", line(member))));
+        lines.extend(more("    ", &row.members, OTHER_ROWS));
+    }
+    lines.extend(more("", &rows, most));
+    blocks.extend([Block::Heading(3, heading), Block::Code(lines.join("\n"))]);
+    blocks.extend(
+        rerun.into_iter().flat_map(|(sentence, command)| [Block::Paragraph(sentence), Block::Code(command.into())]),
+    );
 }
 
 fn plain(text: String) -> (String, String) {

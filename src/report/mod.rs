@@ -2,15 +2,19 @@
 
 mod document;
 mod html;
+mod inventory;
 mod markdown;
 mod model;
 mod outcome;
+mod problems;
 mod share;
 mod triage;
 mod wording;
 
+pub use inventory::{Inventory, LEADING_ROWS, OTHER_ROWS, Row};
 pub use model::*;
 pub use outcome::{Basis, JobOutcome, State};
+pub use problems::*;
 pub use share::{Form, Outcome};
 pub use triage::{CauseGroup, HostGroup, Job, Triage};
 pub use wording::{Heading, estimate, printable, site_note_text, to_json};

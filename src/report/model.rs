@@ -1,6 +1,7 @@
 //! The report. Its JSON form is a contract, described in `docs/report.md`: fields may be added, never changed.
 
 use super::outcome::JobOutcome;
+use super::problems::{Failures, Occurrences, Problem, Timeline};
 use crate::lang::Lang;
 use crate::rules::{Actor, Class, Detail, Risk, SiteNote, Verified};
 use crate::trace::Frame;
@@ -19,6 +20,12 @@ pub struct Report {
     pub outcome: JobOutcome,
     pub lang: Lang,
     pub findings: Vec<Finding>,
+    #[serde(default)]
+    pub failures: Vec<Failures>,
+    #[serde(default)]
+    pub problems: Vec<Problem>,
+    #[serde(default)]
+    pub timeline: Option<Timeline>,
     pub files: Vec<FileSummary>,
     /// What was left out, and why.
     pub notices: Vec<String>,
@@ -73,7 +80,11 @@ pub struct Finding {
     pub dead_ends: Vec<DeadEnd>,
     pub next: Vec<Step>,
     pub candidates: Vec<String>,
+    /// How often its own message came.
     pub count: u64,
+    /// How many lines its rule matched.
+    pub matches: u64,
+    pub seen: Option<Occurrences>,
     pub rank: Option<u32>,
     pub host: Option<String>,
     pub time: Option<String>,

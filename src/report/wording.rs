@@ -54,9 +54,9 @@ impl Finding {
     pub fn repeats(&self, lang: Lang) -> Option<String> {
         let (count, ranks) = (self.count, self.ranks.len());
         match (count, ranks) {
-            (..=1, _) => None,
+            (..=1, ..=1) => None,
             (_, ..=1) => Some(say!(lang, "{count} times", "{count} 次")),
-            _ if count == ranks as u64 => Some(say!(lang, "on {ranks} ranks", "{ranks} 个 rank")),
+            _ if count <= ranks as u64 => Some(say!(lang, "on {ranks} ranks", "{ranks} 个 rank")),
             _ => Some(say!(lang, "{count} times, on {ranks} ranks", "{count} 次，涉及 {ranks} 个 rank")),
         }
     }

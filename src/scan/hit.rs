@@ -1,6 +1,7 @@
 //! One match of a rule, with all that the diagnosis needs to know of its surroundings.
 
 use super::looks::Looks;
+use super::message::MessageKey;
 use super::quote::{Excerpts, Quote};
 use crate::kb::Captured;
 use crate::text::{Author, Level, Progress, Stamp};
@@ -40,6 +41,10 @@ pub struct Key {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     pub key: Key,
+    /// Where its rule's census counts it.
+    pub says: MessageKey,
+    /// A last line or a lead-in from outside the period that was asked for.
+    pub is_outside: bool,
     /// The words of its template. They are weighed and never shown, so redaction cannot change a verdict.
     pub wording: String,
     pub looks: Looks,

@@ -88,7 +88,9 @@ impl Segment<'_> {
             Some(Sighting { at, spec, event: self.kb.marks[spec].spec.event, status })
         });
         let best = fitting.min_by_key(|sighting| !self.kb.marks[sighting.spec].spec.decides)?;
-        (!is_quoted_code(self.window, at)).then_some(best)
+        // What began earlier still frames the period; what failed outside it does not decide it.
+        let counts = !best.status.is_some_and(Status::is_bad) || self.is_in_period(at);
+        (counts && !is_quoted_code(self.window, at)).then_some(best)
     }
 
     pub fn is_routine(&self, at: Cursor, event: Event) -> bool {

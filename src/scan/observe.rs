@@ -3,6 +3,7 @@
 use super::hit::{Hit, TracePlace};
 use super::looks::Looks;
 use super::matching::Match;
+use super::message::MessageKey;
 use super::quote::{Quote, stretch};
 use super::segment::Segment;
 use super::template::{template, wording};
@@ -45,6 +46,7 @@ impl Segment<'_> {
         };
         let mut hit = Hit {
             key: matched.key,
+            says: MessageKey::of(line.message()),
             pattern: matched.pattern,
             matched_bytes: range.len(),
             facts,
@@ -78,6 +80,7 @@ impl Segment<'_> {
             time: line.prefix.time.zip(line.time_text().map(String::from)),
             level: line.prefix.level,
             rows_per_line: 1,
+            is_outside: !self.is_in_period(at),
             ..Hit::default()
         }
     }

@@ -1,11 +1,13 @@
 //! The scan of a file, or of a part of one.
 
+use super::clock::Sifted;
 use super::greeting::Greetings;
 use super::hit::Place;
 use super::marks::{self, Mark};
 use super::quote::Excerpts;
 use super::tail::Tail;
 use super::tally::Tally;
+use crate::text::{Period, Stamp};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -24,6 +26,10 @@ pub struct FileScan {
     pub mark_count: u32,
     pub greetings: Greetings,
     pub tail: Option<Tail>,
+    pub opening_time: Option<Stamp>,
+    /// Matches outside it were dropped.
+    pub period: Period,
+    pub sifted: Sifted,
     /// The byte offset of each segment and the line feeds before it, for finding a line again.
     pub index: Vec<(u64, u64)>,
     /// Why the file was not read to its end, or at all.
@@ -87,6 +93,10 @@ impl FileScan {
                 facts: Vec::new(),
             });
         }
+        for tally in self.tallies.values_mut() {
+            tally.census.visit_excerpts(visit);
+            tally.roll.visit_excerpts(visit);
+        }
     }
 
     /// Adds the scan of the bytes that follow.
@@ -113,6 +123,7 @@ impl FileScan {
         if next.bytes > 0 {
             self.ends_in_line_feed = next.ends_in_line_feed;
         }
+        self.sifted.add(next.sifted);
         self.bytes += next.bytes;
         self.line_feeds += next.line_feeds;
         self.problem = self.problem.take().or(next.problem);

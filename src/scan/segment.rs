@@ -1,12 +1,13 @@
 //! Scans one segment: candidates from the prefilter, confirmed matches, then hits for the few that are kept.
 
+use super::clock::Sifted;
 use super::hit::{Key, Place};
 use super::matching::Match;
 use super::result::FileScan;
 use super::tally::{MESSAGES_KEPT, RankSeen, Tally, distinct};
 use crate::kb::Kb;
 use crate::prefilter::SelfTuning;
-use crate::text::{Cursor, Window};
+use crate::text::{Cursor, Period, Window};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -17,6 +18,9 @@ pub struct Segment<'a> {
     pub window: &'a Window<'a>,
     /// Line feeds in the margin before the segment.
     pub lines_before: i64,
+    pub period: Period,
+    /// Whether the file's lines have times.
+    pub has_clock: bool,
     /// For each row, whether it is known to bear no test runner's mark. Neighbouring hits ask this of the same rows.
     pub without_test_mark: Vec<Cell<bool>>,
 }
@@ -49,6 +53,8 @@ impl Segment<'_> {
             let every: Vec<_> = (0..first_mark).chain(marks.map(|(number, _)| number)).collect();
             rows.for_each(|row| read_row(row, &every));
         }
+        let mut sifted = Sifted::default();
+        matches.retain(|found| self.sift(found, &mut sifted));
         let mut by_rule = BTreeMap::<_, Vec<_>>::new();
         matches.into_iter().for_each(|found| by_rule.entry(found.rule).or_default().push(found));
         let direction = if so_far.newest_first { -1 } else { 1 };
@@ -60,6 +66,7 @@ impl Segment<'_> {
             tallies: by_rule.into_iter().map(tally).collect(),
             marks: self.marks(&sightings),
             mark_count: sightings.len() as u32,
+            sifted,
             ..FileScan::default()
         }
     }
@@ -94,7 +101,12 @@ impl Segment<'_> {
     }
 
     fn tally(&self, matches: &[Match], earlier: Option<&Tally>, earlier_marks: u32) -> Tally {
-        let mut tally = Tally { count: matches.len() as u64, ..Tally::default() };
+        let mut tally = Tally {
+            count: matches.len() as u64,
+            census: self.census(matches),
+            roll: self.roll(matches),
+            ..Tally::default()
+        };
         let mut ranks: FxHashSet<u32> = FxHashSet::default();
         for found in matches {
             let Some(rank) = found.rank.filter(|rank| !ranks.contains(rank)) else { continue };

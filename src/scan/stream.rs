@@ -3,13 +3,14 @@
 //! Segments begin at fixed offsets, moved on to the next line break. Their results depend on nothing else, so neither
 //! the size of the reads nor the way a file is shared between threads can change a report.
 
+use super::clock::opening_time;
 use super::greeting::{Greetings, greeting};
 use super::result::FileScan;
 use super::segment::Segment;
 use super::tail::Tail;
 use crate::kb::Kb;
 use crate::prefilter::SelfTuning;
-use crate::text::{self, Utf8Reader, Window};
+use crate::text::{self, Period, Utf8Reader, Window};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -83,6 +84,7 @@ pub struct Scanner<'a> {
     kb: &'a Kb,
     prefilter: SelfTuning<'a>,
     tuning: Tuning,
+    period: Period,
     raw: Vec<u8>,
     text: String,
     /// That of the file being read.
@@ -92,11 +94,23 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(kb: &'a Kb) -> Self {
         let prefilter = SelfTuning::new(kb.prefilter());
-        Self { kb, prefilter, tuning: Tuning::default(), raw: Vec::new(), text: String::new(), greeting: None }
+        Self {
+            kb,
+            prefilter,
+            tuning: Tuning::default(),
+            period: Period::default(),
+            raw: Vec::new(),
+            text: String::new(),
+            greeting: None,
+        }
     }
 
     pub fn tuned(self, tuning: Tuning) -> Self {
         Self { tuning, ..self }
+    }
+
+    pub fn during(self, period: Period) -> Self {
+        Self { period, ..self }
     }
 
     pub fn scan_member(&mut self, name: &str, member: crate::source::Member) -> FileScan {
@@ -147,7 +161,13 @@ impl<'a> Scanner<'a> {
         newest_first: bool,
     ) -> FileScan {
         let Tuning { segment: size, margin, .. } = self.tuning;
-        let mut scan = FileScan { name: name.into(), newest_first, ..FileScan::default() };
+        let mut scan = FileScan {
+            name: name.into(),
+            newest_first,
+            opening_time: opening_time(head),
+            period: self.period,
+            ..FileScan::default()
+        };
         self.greeting = greeting(head).filter(|_| !newest_first);
         let mut filled = 0;
         for segment in segments {
@@ -224,7 +244,8 @@ impl<'a> Scanner<'a> {
         let window = Window::new(&self.text, so_far.newest_first);
         let lines_before = line_feeds(&before[first..]) as i64;
         let without_test_mark = vec![false.into(); window.row_count()];
-        let segment = Segment { kb: self.kb, window: &window, lines_before, without_test_mark };
+        let (period, has_clock) = (self.period, so_far.opening_time.is_some());
+        let segment = Segment { kb: self.kb, window: &window, lines_before, period, has_clock, without_test_mark };
         let prefilter = (!self.tuning.brute_force).then_some(&mut self.prefilter);
         FileScan {
             bytes: body.len() as u64,

@@ -1,6 +1,8 @@
 //! What is kept of one rule's matches in one file: counts, and the first and last hit of each different message.
 
+use super::census::Census;
 use super::hit::{Hit, Key};
+use super::roll::Roll;
 use super::template::Repeats;
 use crate::text::Stamp;
 use rustc_hash::FxHashSet;
@@ -22,6 +24,8 @@ pub struct Tally {
     pub earliest: Option<Hit>,
     pub ranks: BTreeMap<u32, RankSeen>,
     pub ranks_left_out: bool,
+    pub census: Census,
+    pub roll: Roll,
 }
 
 /// A rank's first match.
@@ -51,12 +55,15 @@ impl Tally {
     /// Whether messages between the first and the last may be missing.
     pub fn has_gap(&self) -> bool {
         self.first.len() == MESSAGES_KEPT
+            && self.roll.entries.is_empty()
             && self.last.iter().all(|last| self.first.iter().all(|first| first.key != last.key))
     }
 
     pub fn shift(&mut self, lines: i64, marks: u32) {
         self.hits_mut().for_each(|hit| hit.shift(lines, marks));
         self.ranks.values_mut().for_each(|seen| seen.line += lines);
+        self.census.shift(lines);
+        self.roll.shift(lines);
     }
 
     pub fn would_be_earliest(&self, stamp: Stamp) -> bool {
@@ -67,6 +74,8 @@ impl Tally {
     pub fn extend(&mut self, later: Self) {
         self.count += later.count;
         self.repeats.extend(later.repeats);
+        self.census.extend(later.census);
+        self.roll.extend(later.roll);
         self.first = distinct(self.first.drain(..).chain(later.first), |hit| hit.key);
         self.last = distinct(self.last.drain(..).chain(later.last).rev(), |hit| hit.key);
         self.last.reverse();

@@ -1,5 +1,7 @@
 //! Timestamps at the start of a line.
 
+mod instant;
+
 use serde::{Deserialize, Serialize};
 
 const MONTHS: [&[u8; 3]; 12] =
@@ -8,7 +10,7 @@ const WEEKDAYS: [&[u8; 3]; 7] = [b"Mon", b"Tue", b"Wed", b"Thu", b"Fri", b"Sat",
 const DAYS_BEFORE_MONTH: [u16; 12] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334];
 const DAY: i64 = 86_400_000_000;
 
-/// A time as far as the log gives it. Zones are ignored: most logs have none.
+/// A time as far as the log gives it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     /// Zero when not given, like `month`.
@@ -18,6 +20,8 @@ pub struct Stamp {
     /// The kernel's clock, which counts from boot and not from midnight.
     since_boot: bool,
     micros: i64,
+    /// Minutes east of UTC.
+    zone: Option<i16>,
 }
 
 impl Stamp {
@@ -50,7 +54,7 @@ impl Stamp {
         })
     }
 
-    /// Microseconds from `earlier` to this stamp, by the parts that both have.
+    /// Microseconds from `earlier` to this stamp, by the parts that both have. Zones are ignored.
     pub fn since(self, earlier: Self) -> Option<i64> {
         if self.since_boot != earlier.since_boot {
             return None;
@@ -71,7 +75,7 @@ impl Stamp {
         (self.year, self.month, self.day, self.micros)
     }
 
-    fn is_dated(self) -> bool {
+    pub fn is_dated(self) -> bool {
         self.month != 0
     }
 
@@ -143,13 +147,16 @@ impl<'a> Reader<'a> {
             self.at += 3;
         }
         self.optional(|reader| {
-            reader.take(b"Z").or_else(|| {
+            reader.take(b"Z").map(|()| reader.stamp.zone = Some(0)).or_else(|| {
+                let sign = if reader.text.get(reader.at) == Some(&b'-') { -1 } else { 1 };
                 reader.take(b"+-")?;
-                reader.number(2, 2)?;
+                let hours = reader.number(2, 2)?;
                 reader.take(b":");
-                reader.number(2, 2).map(drop)
+                reader.stamp.zone = Some(sign * (hours * 60 + reader.number(2, 2)?) as i16);
+                Some(())
             })
         });
+        self.stamp.zone = self.stamp.zone.or_else(|| instant::zone_after(&self.text[self.at..]));
         Some(())
     }
 

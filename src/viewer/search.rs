@@ -1,7 +1,9 @@
 //! Which lines the viewer's search and rank filter pick.
 
 use super::colour::Span;
+use super::likeness::{Likeness, Model};
 use crate::rules::{analyse_pattern, build_regex};
+use crate::scan::FileScan;
 use crate::text::{self, Window};
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
@@ -11,16 +13,18 @@ pub struct Filter {
     pub query: String,
     pub is_regex: bool,
     pub rank: Option<u32>,
+    pub like: Option<Likeness>,
 }
 
 pub struct Matcher {
     regex: Option<Regex>,
     rank: Option<u32>,
+    model: Option<Model>,
 }
 
 impl Filter {
     pub fn is_empty(&self) -> bool {
-        self.query.is_empty() && self.rank.is_none()
+        self.query.is_empty() && self.rank.is_none() && self.like.is_none()
     }
 
     /// Case is ignored unless the query has a capital.
@@ -29,7 +33,12 @@ impl Filter {
         analyse_pattern(&pattern)?;
         let flags = if self.query.contains(char::is_uppercase) { "" } else { "(?i)" };
         let regex = (!pattern.is_empty()).then(|| build_regex(&format!("{flags}{pattern}"))).transpose();
-        Ok(Matcher { regex: regex.map_err(|error| error.to_string())?, rank: self.rank })
+        Ok(Matcher { regex: regex.map_err(|error| error.to_string())?, rank: self.rank, model: None })
+    }
+
+    /// With the lines of a problem, which only the file's scan knows.
+    pub fn matcher_for(&self, scan: &FileScan) -> Result<Matcher, String> {
+        Ok(Matcher { model: self.like.as_ref().map(|like| like.in_file(scan)), ..self.matcher()? })
     }
 }
 
@@ -38,10 +47,11 @@ impl Matcher {
     pub fn lines_in(&self, raw: &[u8]) -> Vec<u64> {
         let mut cleaned = String::new();
         text::clean(raw, &mut cleaned);
-        let window = Window::new(&cleaned, false);
+        let window = Window::new(&cleaned, self.model.as_ref().is_some_and(|model| model.newest_first));
         let picked = (0..window.row_count()).filter(|row| {
             self.regex.as_ref().is_none_or(|regex| regex.is_match(window.row(*row).text(&cleaned).as_bytes()))
                 && (self.rank.is_none() || window.lines(*row).iter().any(|line| line.prefix.rank == self.rank))
+                && self.model.as_ref().is_none_or(|model| model.fits(&window, *row))
         });
         let mut lines: Vec<_> = picked.map(|row| u64::from(window.row(row).line)).collect();
         lines.dedup();

@@ -4,6 +4,7 @@ use clap::{Parser, Subcommand};
 use std::path::PathBuf;
 use whyfail::lang::Lang;
 use whyfail::redact::Redaction;
+use whyfail::text::{Period, Stamp};
 
 /// Names the root cause in a failed job's log.
 #[derive(Parser)]
@@ -41,6 +42,18 @@ pub struct Args {
     /// The job's exit status, which settles whether it failed
     #[arg(long, value_name = "N", conflicts_with = "each", allow_negative_numbers = true)]
     pub exit_code: Option<i32>,
+
+    /// Count only what happened from this time on: 2026-01-21, '2026-01-21 23:40', 2026-01-21T23:40-05:00 or 23:40
+    #[arg(long, value_name = "TIME", value_parser = Period::parse_bound)]
+    pub since: Option<Stamp>,
+
+    /// Count only what happened before this time
+    #[arg(long, value_name = "TIME", value_parser = Period::parse_bound)]
+    pub until: Option<Stamp>,
+
+    /// List every failed test, compiler error and message, however many
+    #[arg(long, conflicts_with_all = ["json", "markdown", "each"])]
+    pub all: bool,
 
     /// Add a pack: a TOML file, a folder of rules, or ErrorCanon JSON or its archive (repeatable)
     #[arg(long, value_name = "PATH", global = true)]

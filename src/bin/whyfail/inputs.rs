@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use whyfail::kb::Kb;
 use whyfail::scan::{FileScan, Part, Scanner};
 use whyfail::source::{self, Member, Unshrinking};
+use whyfail::text::Period;
 
 const STANDARD_INPUT: &str = "stdin";
 /// A smaller share of a file is not worth a thread.
@@ -24,12 +25,12 @@ enum Task {
     Skipped(Box<FileScan>),
 }
 
-pub fn scan(kb: &Kb, paths: &[PathBuf]) -> Vec<FileScan> {
+pub fn scan(kb: &Kb, paths: &[PathBuf], period: Period) -> Vec<FileScan> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
     let tasks = tasks_for(paths, threads as u64);
     let next = AtomicUsize::new(0);
     let work = || {
-        let mut scanner = Scanner::new(kb);
+        let mut scanner = Scanner::new(kb).during(period);
         let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|at| *at < tasks.len());
         taken.map(|at| (at, perform(&tasks[at], &mut scanner))).collect::<Vec<_>>()
     };

@@ -7,15 +7,20 @@ use whyfail::diagnose::{diagnose, diagnose_each, diagnose_exit};
 use whyfail::redact::redact_scans;
 use whyfail::report::{Form, Outcome, Verdict};
 use whyfail::scan::FileScan;
+use whyfail::text::Period;
 
 pub fn run(args: &Args) -> Result<Exit, String> {
     if args.files.is_empty() && std::io::stdin().is_terminal() {
         return Err("name a log, or pipe one in; see `whyfail --help`".into());
     }
+    let period = Period { since: args.since, until: args.until };
+    if period.is_empty() {
+        return Err("--until must be later than --since".into());
+    }
     // The process ends with this command, and freeing every rule first would be a tenth of a short run.
     let kb = std::mem::ManuallyDrop::new(packs::knowledge(args)?);
     let standard_input = ["-".into()];
-    let mut scans = inputs::scan(&kb, if args.files.is_empty() { &standard_input } else { &args.files });
+    let mut scans = inputs::scan(&kb, if args.files.is_empty() { &standard_input } else { &args.files }, period);
     let read_nothing = scans.iter().all(FileScan::was_skipped);
     redact_scans(&kb, &mut scans, args.redaction());
     let outcome = if args.each {
@@ -34,7 +39,7 @@ pub fn run(args: &Args) -> Result<Exit, String> {
     let text = match &outcome {
         _ if args.json => outcome.render(Form::Json),
         _ if args.markdown => outcome.render(Form::Markdown),
-        Outcome::Incident(report) => terminal::report(report),
+        Outcome::Incident(report) => terminal::report(report, args.all),
         Outcome::Jobs(triage) => terminal::triage(triage),
     };
     Ok(Exit { text, status: if verdict == Verdict::Incomplete { UNREADABLE } else { verdict.is_failure().into() } })

@@ -1,5 +1,7 @@
 //! Text for a terminal. `anstream` drops the colours for pipes and `NO_COLOR`.
 
+mod inventory;
+
 use anstyle::{AnsiColor, Style};
 use whyfail::catalogue::{Article, Listing, verification};
 use whyfail::expr::show_bytes;
@@ -140,7 +142,8 @@ impl Screen {
     }
 }
 
-pub fn report(report: &Report) -> String {
+/// Long lists are cut unless `all` of them is wanted.
+pub fn report(report: &Report, all: bool) -> String {
     let lang = report.lang;
     let mut screen = Screen { lang, ..Screen::default() };
     screen.verdict(report.verdict).put(BOLD, &report.summary).end();
@@ -156,6 +159,7 @@ pub fn report(report: &Report) -> String {
         screen.paragraph("  ", PLAIN, ending);
         report.outcome.proof.iter().for_each(|line| screen.evidence("  ", line));
     });
+    screen.inventories(report, all);
     for (heading, findings) in report.minor_findings(lang) {
         screen.section(heading, &findings, |screen, _, finding| screen.minor(finding));
     }

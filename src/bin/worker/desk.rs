@@ -41,7 +41,7 @@ impl Desk {
 
     pub fn answer(&mut self, request: Request, call: &Call) -> Answer {
         let response = match request {
-            Request::Scan { names, part } => return scanning::scan(&self.kb, &names, part, call),
+            Request::Scan { names, part, period } => return scanning::scan(&self.kb, &names, part, period, call),
             Request::JoinParts => return scanning::join_parts(call),
             Request::Share { lang, each, form, redact } => {
                 let redaction = if redact { Redaction::Everything } else { Redaction::Nothing };

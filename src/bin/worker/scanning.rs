@@ -8,14 +8,15 @@ use whyfail::kb::Kb;
 use whyfail::protocol::{EMPTY_FOLDER_TYPE, MemberInfo, Response};
 use whyfail::scan::{FileScan, Part, Scanner};
 use whyfail::source;
+use whyfail::text::Period;
 
 pub fn decode(text: &str) -> Result<Vec<FileScan>, String> {
     serde_json::from_str(text).map_err(|error| error.to_string())
 }
 
-pub fn scan(kb: &Kb, names: &[String], part: Option<Part>, call: &Call) -> Answer {
+pub fn scan(kb: &Kb, names: &[String], part: Option<Part>, period: Period, call: &Call) -> Answer {
     let progress = |bytes| call.post(&Response::Progress(bytes), &[]);
-    let mut scanner = Scanner::new(kb);
+    let mut scanner = Scanner::new(kb).during(period);
     let files = names.iter().zip(&call.files).map(|(name, blob)| {
         let mut input = BlobReader::new(blob, &progress);
         let mut scans = Vec::new();

@@ -20,7 +20,7 @@ const TRIAL_SEGMENTS: usize = 4;
 pub struct Viewed {
     pages: Pages,
     text: Text,
-    index: Vec<(u64, u64)>,
+    scan: FileScan,
 }
 
 struct Text {
@@ -38,7 +38,7 @@ impl Viewed {
         let packed =
             source::is_container(&mut input).unwrap_or(false) || matches!(Layout::read(&mut input).0, Layout::Utf16(_));
         let text = Text { name, blob, member, length: scan.bytes, unpacked: packed.then(Default::default) };
-        Self { pages: Pages::new(scan.index.clone(), scan.bytes), text, index: scan.index }
+        Self { pages: Pages::new(scan.index.clone(), scan.bytes), text, scan }
     }
 
     /// Whether a search or a scroll through the whole file would unpack it again and again.
@@ -57,7 +57,7 @@ impl Viewed {
     }
 
     pub fn search(&mut self, from: usize, filter: &Filter) -> Result<Response, String> {
-        let (matcher, started) = (filter.matcher()?, js_sys::Date::now());
+        let (matcher, started) = (filter.matcher_for(&self.scan)?, js_sys::Date::now());
         let mut lines = Vec::new();
         for segment in from..self.pages.segments() {
             if segment > from && js_sys::Date::now() - started > SEARCH_SLICE_MS {
@@ -70,9 +70,9 @@ impl Viewed {
 
     /// The text around a line, and the line feeds before that text.
     pub fn around(&mut self, line: u64) -> Result<(Vec<u8>, u64), String> {
-        let first = self.index.partition_point(|(_, before)| *before < line).saturating_sub(TRIAL_SEGMENTS / 2);
-        let (start, before) = self.index.get(first).copied().unwrap_or_default();
-        let end = self.index.get(first + TRIAL_SEGMENTS).map_or(self.text.length, |(offset, _)| *offset);
+        let first = self.scan.index.partition_point(|(_, before)| *before < line).saturating_sub(TRIAL_SEGMENTS / 2);
+        let (start, before) = self.scan.index.get(first).copied().unwrap_or_default();
+        let end = self.scan.index.get(first + TRIAL_SEGMENTS).map_or(self.text.length, |(offset, _)| *offset);
         Ok((self.text.read(start..end)?, before))
     }
 }

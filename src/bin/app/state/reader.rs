@@ -71,6 +71,7 @@ impl Reader {
         self.file.set(None);
         app().range.set(None);
         self.lines.set(Vec::new());
+        self.filter.update(|filter| filter.like = None);
         let report = match outcome {
             Some(Outcome::Incident(report)) => Some(report),
             Some(Outcome::Jobs(triage)) => triage.causes.first().map(|group| &triage.jobs[group.jobs[0]].report),

@@ -3,6 +3,7 @@
 use super::app;
 use super::session::Source;
 use crate::link::{Link, Reply};
+use leptos::prelude::GetUntracked;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use whyfail::protocol::{MemberInfo, Request, Response};
@@ -35,11 +36,11 @@ pub fn crew(sources: &[Rc<Source>]) -> Result<Vec<Rc<Link>>, String> {
 
 /// The scans, in the order of `sources`.
 pub async fn scan(links: &[Rc<Link>], sources: &[Rc<Source>]) -> Result<Vec<Scan>, String> {
-    let of = links.len();
+    let (of, period) = (links.len(), app().session.period.get_untracked());
     let send = |link: &Rc<Link>, batch: &[usize], part| {
         let (names, files): (_, Vec<_>) =
             batch.iter().map(|at| (sources[*at].name.clone(), sources[*at].file.clone())).unzip();
-        link.call(&Request::Scan { names, part }, &files, &[])
+        link.call(&Request::Scan { names, part, period }, &files, &[])
     };
     let (large, small): (Vec<_>, Vec<_>) =
         (0..sources.len()).partition(|at| of > 1 && cost(&sources[*at]) >= 2.0 * WORTH_A_WORKER);

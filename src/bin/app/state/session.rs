@@ -13,6 +13,7 @@ use wasm_bindgen::JsValue;
 use web_sys::File;
 use whyfail::protocol::{MemberInfo, Request, Response};
 use whyfail::report::{Form, Outcome};
+use whyfail::text::Period;
 
 /// A file as the user gave it; an archive has many members.
 pub struct Source {
@@ -28,6 +29,8 @@ pub struct Session {
     pub outcome: RwSignal<Option<Arc<Outcome>>>,
     /// Whether files are separate jobs.
     pub each: RwSignal<bool>,
+    /// The range of time that the scans are of.
+    pub period: RwSignal<Period>,
     /// Bytes read and bytes to read, while a scan runs.
     pub progress: RwSignal<Option<(u64, u64)>>,
     /// Counts refreshes, so that an overtaken one drops its result.
@@ -41,6 +44,7 @@ impl Session {
             sources: RwSignal::new_local(Vec::new()),
             outcome: RwSignal::new(None),
             each: RwSignal::new(false),
+            period: RwSignal::default(),
             progress: RwSignal::new(None),
             run: StoredValue::new(0),
             scanners: StoredValue::new_local(Vec::new()),
@@ -87,6 +91,7 @@ impl Session {
         if self.sources.with_untracked(Vec::is_empty) {
             self.progress.set(None);
             self.each.set(false);
+            self.period.set(Period::default());
             return self.outcome.set(None);
         }
         spawn_local(async move {

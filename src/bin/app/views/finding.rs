@@ -1,7 +1,7 @@
 //! A finding, in full or in brief.
 
 use super::controls::{button, command, section, source_link};
-use super::pictures;
+use super::{inventory, pictures};
 use crate::state::{Route, app, lang};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -52,10 +52,15 @@ pub fn brief(finding: &Finding) -> AnyView {
     view! {
         <a class="title" href=finding.rule.clone().map(|id| Route::Rule(id).href())>{finding.title.clone()}</a>
         {super::controls::tags(finding.repeats(lang()).into_iter().chain(finding.pack.clone()))}
+        {stepper(finding)}
         <p class="muted">{why.clone()}</p>
         {finding.evidence.first().map(evidence)}
     }
     .into_any()
+}
+
+pub fn stepper(finding: &Finding) -> Option<AnyView> {
+    finding.seen.as_ref().map(|seen| inventory::stepper(seen, false))
 }
 
 fn step(step: &Step) -> AnyView {

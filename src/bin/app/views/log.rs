@@ -122,7 +122,12 @@ fn row(line: &ShownLine, marks: Marks) -> impl IntoView + use<> {
     let class = move || {
         let selected = if reader.selected.get() == Some(number) { "selected" } else { "" };
         let ranged = if app().range.several().is_some_and(|lines| lines.contains(&number)) { "in-range" } else { "" };
-        format!("line {selected} {ranged} {}", marks.with(|marks| marks.get(&number).copied().map_or("", mark_class)))
+        let is_hit = || reader.hits.with(|hits| hits.binary_search(&number).is_ok());
+        let alike = if reader.filter.with(|filter| filter.like.is_some()) && is_hit() { "alike" } else { "" };
+        format!(
+            "line {selected} {ranged} {alike} {}",
+            marks.with(|marks| marks.get(&number).copied().map_or("", mark_class))
+        )
     };
     let span = |span: &Span| {
         let class = span.colour.map(|colour| format!("ansi-{colour}"));
@@ -167,10 +172,14 @@ fn minimap(marks: Marks) -> impl IntoView {
     let step_of = move |line: u64| reader.position_of(line) * MINIMAP_STEPS / reader.length().max(1);
     let ticks = move || {
         let mut ticks = BTreeMap::new();
-        // Sampled, so that a million hits cost no more than a thousand.
-        reader
-            .hits
-            .with(|hits| ticks.extend(hits.iter().step_by(hits.len() / 1000 + 1).map(|hit| (step_of(*hit), "hit"))));
+        // From step to step, so that a million hits cost little and a lone one is not passed over.
+        reader.hits.with(|hits| {
+            let mut rest = &hits[..];
+            while let Some(step) = rest.first().map(|hit| step_of(*hit)) {
+                ticks.insert(step, "hit");
+                rest = &rest[rest.partition_point(|hit| step_of(*hit) <= step)..];
+            }
+        });
         let mut marked: Vec<_> = marks.get().into_iter().collect();
         marked.sort_by_key(|(_, role)| std::cmp::Reverse(*role));
         ticks.extend(marked.into_iter().map(|(line, role)| (step_of(line), mark_class(role))));

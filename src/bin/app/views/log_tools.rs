@@ -36,6 +36,7 @@ pub fn toolbar() -> impl IntoView {
                 <input type="number" min="0" placeholder=t!("all", "全部") disabled=reader.context_only on:input=set_rank
                     prop:value=move || reader.filter.get().rank.map(|rank| rank.to_string()).unwrap_or_default() />
             </label>
+            {move || reader.filter.with(|filter| filter.like.is_some()).then(|| checkbox(t!("One problem", "单个问题"), || true, move |_| reader.filter.update(|filter| filter.like = None)))}
         </div>
     }
 }

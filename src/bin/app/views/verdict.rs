@@ -1,7 +1,7 @@
 //! One incident's report.
 
 use super::controls::{section, tags};
-use super::{finding, pictures};
+use super::{finding, inventory, pictures};
 use crate::state::{Route, lang};
 use leptos::prelude::*;
 use whyfail::report::{Finding, Heading, Report, Standing, State, Verdict};
@@ -44,6 +44,7 @@ pub fn report(report: &Report) -> AnyView {
             {section("notice", Heading::LeftOut.text(lang()), notices.map(IntoAny::into_any))}
         </article>
         {pictures::ranks(report)}
+        {inventory::inventories(report)}
         {others.iter().map(rival).collect_view()}
         {minor.collect_view()}
     }
@@ -55,7 +56,7 @@ fn labels(finding: &Finding) -> AnyView {
         .rule
         .clone()
         .map(|id| view! { <a class="rule-id" href=Route::Rule(id.clone()).href()>{id.clone()}</a> });
-    (tags(finding.tags(lang()).into_iter().chain(finding.repeats(lang()))), link).into_any()
+    (tags(finding.tags(lang()).into_iter().chain(finding.repeats(lang()))), finding::stepper(finding), link).into_any()
 }
 
 fn rival(finding: &Finding) -> AnyView {

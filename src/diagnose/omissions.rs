@@ -1,0 +1,48 @@
+//! Notices of what was folded for want of room, and of what a period left out.
+
+use crate::lang::Lang;
+use crate::say;
+use crate::scan::{FileScan, MOST_FAILURES, MOST_KINDS, MOST_MESSAGES, Sifted, Tally};
+
+pub fn folded(scan: &FileScan, lang: Lang) -> impl Iterator<Item = String> {
+    let name = &scan.name;
+    let sum = |lines: fn(&Tally) -> u64| {
+        scan.tallies.values().filter(|tally| !tally.census.kinds.is_empty()).map(lines).sum::<u64>()
+    };
+    let unkept = sum(|tally| tally.count - tally.census.kinds.values().map(|kind| kind.count).sum::<u64>());
+    let merged = sum(|tally| tally.census.lines_of_folded_messages());
+    let notices = [
+        (merged > 0).then(|| say!(lang, "{name}: a rule matched over {MOST_MESSAGES} different messages, so {merged} lines are folded into the count of their kind", "{name}：某条规则匹配到的不同消息超过 {MOST_MESSAGES} 条，因此有 {merged} 行只计入了所属的类别")),
+        (unkept > 0).then(|| say!(lang, "{name}: a rule matched over {MOST_KINDS} kinds of message, so {unkept} lines are folded into the rule's total and not listed", "{name}：某条规则匹配到的消息超过 {MOST_KINDS} 类，因此有 {unkept} 行只计入了该规则的总数，未被列出")),
+        scan.tallies.values().any(|tally| tally.roll.is_cut).then(|| say!(lang, "{name}: only {MOST_FAILURES} of a tool's failed tests or compiler errors are listed", "{name}：同一工具的失败测试或编译错误只列出了 {MOST_FAILURES} 个")),
+    ];
+    notices.into_iter().flatten()
+}
+
+pub fn period(scans: &[FileScan], lang: Lang) -> Option<String> {
+    let period = scans.iter().map(|scan| scan.period).find(|period| period.is_set())?;
+    let mut sifted = Sifted::default();
+    scans.iter().for_each(|scan| sifted.add(scan.sifted));
+    let Sifted { outside, untimed, zoneless } = sifted;
+    let since = period.since.map(|since| say!(lang, " since {since}", "自 {since} 起"));
+    let until = period.until.map(|until| say!(lang, " until {until}", "到 {until} 为止"));
+    let bounds: String = since.into_iter().chain(until).collect();
+    let sentences = [
+        Some(say!(
+            lang,
+            "Only what happened{bounds} counts. Matching lines outside that time: {outside}.",
+            "只统计{bounds}的内容。此时间之外的匹配行：{outside}。"
+        )),
+        (untimed > 0).then(|| {
+            say!(lang, "Kept, since they have no time of day: {untimed}.", "因没有时刻而保留的行：{untimed}。")
+        }),
+        (zoneless > 0).then(|| {
+            say!(
+                lang,
+                "Taken to be in the zone that you gave, since they name none: {zoneless}.",
+                "因未注明时区而按你给出的时区处理的行：{zoneless}。"
+            )
+        }),
+    ];
+    Some(lang.join(sentences.into_iter().flatten()))
+}
