@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 /// What the rule's own class starts with. An exception's type says less than an errno does.
 const HEAD_START: f32 = 5.0;
-const HEAD_START_OF_BUG: f32 = 2.0;
+const HEAD_START_OF_BUG: f32 = 3.5;
 
 /// The likeliest class, and its probability; none where a specific rule has said, or there is nothing to say.
 pub fn by_message(one: &Candidate, by_word: &BTreeMap<String, Weights>) -> Option<(Class, f32)> {

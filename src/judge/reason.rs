@@ -11,6 +11,8 @@ const TERMS_SHOWN: usize = 3;
 pub enum Reason {
     /// The largest terms of its score, for or against.
     Weighed(Vec<&'static Feature>),
+    /// No term speaks for it in words.
+    BestLeft,
     Independent,
     Undecided,
     OnlyWrapper,
@@ -37,6 +39,9 @@ impl Reason {
             speaking.filter_map(|(name, term)| Some((features::named(name)?, term.abs()))).collect();
         largest.retain(|(feature, _)| !feature.english.is_empty() && (!against || feature.sign < 0));
         largest.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if largest.is_empty() && !against {
+            return Self::BestLeft;
+        }
         Self::Weighed(largest.into_iter().take(TERMS_SHOWN).map(|(feature, _)| feature).collect())
     }
 
@@ -48,6 +53,7 @@ impl Reason {
             Self::Weighed(_) => {
                 ("Nothing else in the log ties it to how the job ended.", "日志中没有其他内容表明它与作业的结局有关。")
             }
+            Self::BestLeft => ("Its wording and its place make it a likely lead.", "从措辞和位置看，它是可能的线索。"),
             Self::Independent => (
                 "It is a failure of another kind, which the first does not explain.",
                 "这是另一类故障，无法用第一个原因解释。",

@@ -11,8 +11,8 @@ use std::collections::BTreeSet;
 const MOST_GUESSES: usize = 3;
 /// Beside a named cause, a rival is worth reading from this probability on.
 const RIVAL: f32 = 0.02;
-/// And one from a step or test that passed, from this one on.
-const SERIOUS_RIVAL: f32 = 0.25;
+/// And a guess, or an error in a step that passed, from this one on.
+const SERIOUS_RIVAL: f32 = 0.15;
 
 /// Lines on each side of a guess that become its evidence.
 const BLOCK: i64 = 2;
@@ -185,8 +185,8 @@ fn following(one: &Candidate, above: &[Entry], odds: Odds) -> Option<(Standing, 
         return None;
     }
     let leaders = || above.iter().filter(|entry| entry.standing <= Standing::Consequence).map(|entry| entry.candidate);
-    // A line with no error word is no rival to a named cause unless it comes close.
-    let least = if settled && one.unmarked { SERIOUS_RIVAL } else { RIVAL };
+    // A guess is no rival to a named cause unless it comes close.
+    let least = if settled && is_guess(one) { SERIOUS_RIVAL } else { RIVAL };
     let is_rival = has_room && odds.share >= least && !odds.repeats_first;
     let came_before = one.file == top.file && one.last < top.first;
     let was_outlived = one.is_bygone() || came_before && (one.is_mild() || one.hit.went_on());
@@ -198,7 +198,8 @@ fn following(one: &Candidate, above: &[Entry], odds: Odds) -> Option<(Standing, 
         }
         Role::Warning => return Some((Standing::Warning, Some(Reason::Survivable))),
         _ if one.is_bygone() && one.setting != Setting::Cleanup => {
-            let is_serious = is_rival && odds.share >= SERIOUS_RIVAL && one.role != Role::Wrapper;
+            let is_serious =
+                is_rival && odds.share >= SERIOUS_RIVAL && one.role != Role::Wrapper && !one.hit.in_passed_test;
             return Some((if is_serious { Standing::Suspect } else { Standing::Warning }, None));
         }
         Role::Wrapper => Reason::Wrapper,

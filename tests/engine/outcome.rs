@@ -138,6 +138,16 @@ fn a_sites_own_rule_and_marks_win_where_they_should() {
 }
 
 #[test]
+fn where_a_general_rule_matches_a_telling_message_decides_the_class_or_nothing_is_named() {
+    let crash = |exception: &str| {
+        report(format!("Traceback (most recent call last):\n  File \"/srv/a.py\", line 3, in f\n{exception}\n"))
+    };
+    assert!(outline(&crash("AssertionError: reels must be even")).starts_with("failed: cause program-bug"));
+    let telling = outline(&crash("AssertionError: login credentials token expired, authentication unauthorized"));
+    assert!(telling.starts_with("failed: cause auth") || telling.starts_with("unexplained"), "{telling}");
+}
+
+#[test]
 fn the_reason_is_the_largest_terms_of_the_score() {
     let log = format!("##[group]Run a\n{LOGIN}##[group]Run b\n{QUOTA}\n##[error]Process completed with exit code 1.\n");
     let report = report(log);

@@ -3,7 +3,7 @@
 use crate::args::Args;
 use crate::{Exit, UNREADABLE, inputs, packs, terminal, warn};
 use std::io::IsTerminal;
-use whyfail::diagnose::{diagnose, diagnose_each, diagnose_exit};
+use whyfail::diagnose::{diagnose_each, diagnose_exit};
 use whyfail::redact::redact_scans;
 use whyfail::report::{Form, Outcome, Verdict};
 use whyfail::scan::FileScan;
