@@ -6,10 +6,13 @@
 #![forbid(unsafe_code)]
 
 pub mod authoring;
+pub mod baseline;
 pub mod catalogue;
 pub mod diagnose;
+pub mod excerpt;
 pub mod expr;
 pub mod import;
+pub mod inquiry;
 pub mod judge;
 pub mod kb;
 pub mod lang;
@@ -18,6 +21,7 @@ pub mod prefilter;
 pub mod protocol;
 pub mod redact;
 pub mod report;
+pub mod reread;
 pub mod rules;
 pub mod scan;
 pub mod selftest;

@@ -5,6 +5,7 @@
 
 use crate::authoring::Trial;
 use crate::catalogue::{Article, Listing};
+use crate::excerpt::{Excerpt, Wish};
 use crate::import::{ImportSummary, PackSource};
 use crate::lang::Lang;
 use crate::merge::{Override, Policy, Update};
@@ -43,7 +44,9 @@ pub enum Request {
     },
     /// Joins the texts of one file's parts.
     JoinParts,
-    /// Takes the texts of all files.
+    /// Takes the files of these names, and compares with them from now on. With none, it compares no more.
+    UseBaseline(Vec<String>),
+    /// Takes all files and their texts.
     Diagnose {
         lang: Lang,
         each: bool,
@@ -54,6 +57,12 @@ pub enum Request {
         each: bool,
         form: Form,
         redact: bool,
+    },
+    /// Takes the same.
+    Excerpt {
+        lang: Lang,
+        redact: bool,
+        wish: Wish,
     },
     /// Makes packs fit to leave the page: their samples redacted, and one for each name.
     Publish(Vec<PackSource>),
@@ -116,6 +125,10 @@ pub enum Response {
     Diagnosed(Box<Outcome>),
     Shared {
         redacted: usize,
+    },
+    Excerpted(Excerpt),
+    BaselineRead {
+        has_lines: bool,
     },
     Updated(Result<Update, Problem>),
     Published(Vec<PackSource>),

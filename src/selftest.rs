@@ -20,7 +20,17 @@ pub fn test_pack(kb: &Kb, pack: &CompiledPack, files: &[RuleFile]) -> Vec<Proble
         flaws.into_iter().map(|flaw| rule.locate(files, flaw)).collect::<Vec<_>>()
     };
     let shapes = test_shapes(kb, &pack.spec.secrets.shapes, files);
-    pack.rules.iter().flat_map(test).chain(shapes).chain(test_marks(kb, &pack.spec.marks, files)).collect()
+    let own_settings =
+        |row: &String| pack.spec.tables.get("settings").is_some_and(|table| table.rows.contains_key(row));
+    let settings = crate::baseline::mistakes(kb).into_iter().filter(|(row, _)| own_settings(row));
+    let settings = settings.filter_map(|(row, why)| problem_at(files, &row, format!("the setting `{row}`: {why}")));
+    pack.rules
+        .iter()
+        .flat_map(test)
+        .chain(shapes)
+        .chain(settings)
+        .chain(test_marks(kb, &pack.spec.marks, files))
+        .collect()
 }
 
 /// A mistake at the first place where the pack's files hold `text`.

@@ -8,7 +8,7 @@ mod silence;
 mod summary;
 mod unread;
 
-use crate::judge::{Case, decide};
+use crate::judge::{Case, OldLines};
 use crate::kb::Kb;
 use crate::lang::Lang;
 use crate::report::{Basis, FileSummary, JobOutcome, REPORT_FORMAT, Report, Standing, State, Verdict};
@@ -25,12 +25,22 @@ pub fn diagnose(kb: &Kb, scans: &[FileScan], lang: Lang) -> Report {
 
 /// `exit_code` is the job's, where the user knows it.
 pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: Lang) -> Report {
+    diagnose_against(kb, scans, exit_code, None, lang)
+}
+
+/// `old` are the lines that a baseline holds too.
+pub fn diagnose_against(
+    kb: &Kb,
+    scans: &[FileScan],
+    exit_code: Option<i32>,
+    old: Option<&OldLines>,
+    lang: Lang,
+) -> Report {
     let case = Case::new(kb, scans, exit_code);
-    let ruling = decide(&kb.model, &case.sheet);
+    let (ruling, entries) = case.judge(&kb.model, old);
     let (mut verdict, ending) = (ruling.verdict, case.ending(&ruling));
 
     let writer = Writer { kb, case: &case, lang };
-    let entries = case.entries(&ruling, &kb.model.cause);
     let mut findings: Vec<_> = entries.iter().map(|entry| writer.write(entry)).collect();
     let proof = ending.proof.map(|proof| writer.evidence(proof.file, proof.quote));
     let mut outcome = JobOutcome { state: ending.state, basis: ending.basis, proof: proof.into_iter().collect() };
@@ -65,6 +75,9 @@ pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: 
         outcome,
         lang,
         findings,
+        changes: Vec::new(),
+        baseline: None,
+        comparable: old.is_none().then(|| crate::baseline::comparable(kb, scans)).flatten(),
         files: scans.iter().map(file).collect(),
         notices: summary::notices(scans, lang),
     };

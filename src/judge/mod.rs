@@ -1,5 +1,6 @@
 //! Weighs the candidates of an incident. `docs/reasoning.md` explains the model.
 
+mod baseline;
 mod candidate;
 mod certain;
 mod class;
@@ -12,6 +13,7 @@ mod sheet;
 mod spokesman;
 mod standing;
 
+pub use baseline::OldLines;
 pub use candidate::Candidate;
 pub use context::Context;
 pub use ending::{Ending, Proof};

@@ -136,7 +136,11 @@ impl Kb {
         self.dangers.get_or_init(|| Dangers::new(&self.danger_rows))
     }
 
-    fn lookup(&self, table: &str, key: &str, column: Option<&str>) -> Option<&String> {
+    pub fn table(&self, name: &str) -> impl Iterator<Item = (&String, &LookupRow)> {
+        self.tables.get(name).into_iter().flatten()
+    }
+
+    pub fn lookup(&self, table: &str, key: &str, column: Option<&str>) -> Option<&String> {
         match self.tables.get(table)?.get(key)? {
             LookupRow::Text(text) => Some(text),
             LookupRow::Columns(columns) => columns.get(column?),

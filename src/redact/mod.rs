@@ -19,7 +19,7 @@ mod vocabulary;
 pub use finder::Finder;
 pub use replacer::{count_placeholders, is_placeholder};
 pub use samples::{redact_line, redact_pack};
-pub use scans::redact_scans;
+pub use scans::{Further, redact_scans, redact_with};
 
 use crate::rules::Private;
 use serde::{Deserialize, Serialize};

@@ -34,7 +34,17 @@ pub struct Replacer<'a> {
 impl<'a> Replacer<'a> {
     /// Learns the values in `texts`.
     pub fn new(finder: Finder<'a>, style: Style, texts: impl Iterator<Item = String>) -> Self {
-        let (mut studied, mut recurring, mut seen) = (FxHashMap::default(), Vec::new(), FxHashSet::default());
+        let search = AhoCorasick::new([""; 0]).expect("there is nothing to fail on");
+        let (studied, recurring, numbers, counts) = Default::default();
+        let mut replacer = Self { finder, style, studied, recurring, search, numbers, counts };
+        replacer.learn(texts);
+        replacer
+    }
+
+    /// Values that have a placeholder keep it.
+    pub fn learn(&mut self, texts: impl Iterator<Item = String>) {
+        let Self { finder, studied, recurring, .. } = self;
+        let mut seen: FxHashSet<_> = recurring.iter().map(|(value, _)| value.clone()).collect();
         for text in texts {
             studied.entry(text).or_insert_with_key(|text| {
                 let spots = finder.find(text);
@@ -50,8 +60,7 @@ impl<'a> Replacer<'a> {
                 spots
             });
         }
-        let search = AhoCorasick::new(recurring.iter().map(|(value, _)| value)).expect("the values are in memory");
-        Self { finder, style, studied, recurring, search, numbers: FxHashMap::default(), counts: Default::default() }
+        self.search = AhoCorasick::new(recurring.iter().map(|(value, _)| value)).expect("the values are in memory");
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = &str> {

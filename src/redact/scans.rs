@@ -6,8 +6,24 @@ use crate::expr::Value;
 use crate::kb::Kb;
 use crate::scan::{Excerpts, FileScan, Quote};
 
+/// Text from a second read of the logs, and from a baseline.
+#[derive(Default)]
+pub struct Further<'a> {
+    pub reported: Vec<&'a mut Quote>,
+    /// Of files.
+    pub names: Vec<&'a mut String>,
+    /// These come last, so that a report's placeholders are the same with and without an excerpt.
+    pub excerpted: Vec<&'a mut Quote>,
+    /// Lines that may name a secret which the excerpt shows bare.
+    pub unquoted: Vec<&'a Quote>,
+}
+
 /// The scans are those of one report, so that a value has one placeholder in all of it.
 pub fn redact_scans(kb: &Kb, scans: &mut [FileScan], redaction: Redaction) {
+    redact_with(kb, scans, redaction, Further::default());
+}
+
+pub fn redact_with(kb: &Kb, scans: &mut [FileScan], redaction: Redaction, further: Further) {
     if redaction == Redaction::Nothing {
         return;
     }
@@ -16,6 +32,8 @@ pub fn redact_scans(kb: &Kb, scans: &mut [FileScan], redaction: Redaction) {
         texts.push(scan.name.clone());
         scan.visit_excerpts(&mut |excerpts| texts.extend(excerpts.quotes.iter().map(|quote| quote.in_context().0)));
     }
+    texts.extend(further.reported.iter().map(|quote| quote.in_context().0));
+    texts.extend(further.names.iter().map(|name| name.to_string()));
     let mut replacer = Replacer::new(Finder::new(kb, redaction), Style::Placeholder, texts.into_iter());
     for scan in scans {
         scan.visit_excerpts(&mut |excerpts| redact_excerpts(&mut replacer, excerpts));
@@ -24,6 +42,15 @@ pub fn redact_scans(kb: &Kb, scans: &mut [FileScan], redaction: Redaction) {
             scan.name = replacer.whole(&scan.name);
             scan.problem = scan.problem.as_ref().map(|problem| replacer.whole(problem));
         }
+    }
+    redact_excerpts(&mut replacer, Excerpts { quotes: further.reported, ..Excerpts::default() });
+    for name in further.names.into_iter().filter(|_| redaction == Redaction::Everything) {
+        *name = replacer.whole(name);
+    }
+    if !further.excerpted.is_empty() {
+        let around = further.excerpted.iter().map(|quote| &**quote).chain(further.unquoted);
+        replacer.learn(around.map(|quote| quote.in_context().0));
+        redact_excerpts(&mut replacer, Excerpts { quotes: further.excerpted, ..Excerpts::default() });
     }
 }
 

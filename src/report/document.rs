@@ -27,6 +27,14 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         }
         in_full(finding, lang, &mut blocks);
     }
+    for part in report.comparison() {
+        let lines = part.lines.iter().map(quoted).collect::<Vec<_>>().join("\n");
+        blocks.push(Block::Heading(3, part.heading));
+        blocks.extend(
+            (!lines.is_empty()).then_some(Block::Code(lines)).into_iter().chain(part.note.map(Block::Paragraph)),
+        );
+    }
+    blocks.extend(report.comparable.as_ref().map(|pair| Block::Paragraph(pair.sentence(lang))));
     let proof = report.outcome.proof.iter().map(quoted).collect::<Vec<_>>().join("\n");
     list(&mut blocks, Heading::Ending.text(lang), false, report.ending().map(|ending| (ending, proof)).into_iter());
     for (heading, findings) in report.minor_findings(lang) {

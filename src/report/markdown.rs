@@ -9,7 +9,7 @@ pub fn render(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
         Block::Heading(level, text) => format!("{} {}\n", "#".repeat(usize::from(*level)), inline(text)),
         Block::Paragraph(text) => inline(text) + "\n",
-        Block::Code(code) => fenced(code, ""),
+        Block::Code(code) => code_block(code),
         Block::List { numbered, items } => {
             items.iter().enumerate().map(|(at, item)| list_item(*numbered, at, item)).collect()
         }
@@ -24,6 +24,10 @@ fn list_item(numbered: bool, at: usize, (text, code): &(String, String)) -> Stri
     let marker = if numbered { format!("{}. ", at + 1) } else { "- ".into() };
     let code = if code.is_empty() { String::new() } else { fenced(code, &" ".repeat(marker.len())) };
     format!("{marker}{}\n{code}", inline(text))
+}
+
+pub fn code_block(code: &str) -> String {
+    fenced(code, "")
 }
 
 /// The fence is longer than any run of backticks inside it.

@@ -1,5 +1,6 @@
 //! The result of a diagnosis, as plain data, and the forms in which it is shared.
 
+mod comparison;
 mod document;
 mod html;
 mod markdown;
@@ -9,6 +10,8 @@ mod share;
 mod triage;
 mod wording;
 
+pub use comparison::{BaselineSummary, Change, ChangeKind, Comparable, ComparisonPart, Sighting};
+pub use markdown::code_block;
 pub use model::*;
 pub use outcome::{Basis, JobOutcome, State};
 pub use share::{Form, Outcome};

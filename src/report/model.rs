@@ -1,5 +1,6 @@
 //! The report. Its JSON form is a contract, described in `docs/report.md`: fields may be added, never changed.
 
+use super::comparison::{BaselineSummary, Change, Comparable};
 use super::outcome::JobOutcome;
 use crate::lang::Lang;
 use crate::rules::{Actor, Class, Detail, Risk, SiteNote, Verified};
@@ -19,6 +20,12 @@ pub struct Report {
     pub outcome: JobOutcome,
     pub lang: Lang,
     pub findings: Vec<Finding>,
+    #[serde(default)]
+    pub changes: Vec<Change>,
+    #[serde(default)]
+    pub baseline: Option<BaselineSummary>,
+    #[serde(default)]
+    pub comparable: Option<Comparable>,
     pub files: Vec<FileSummary>,
     /// What was left out, and why.
     pub notices: Vec<String>,

@@ -17,10 +17,11 @@ mod tally;
 mod template;
 
 pub use hit::{Hit, Place, TracePlace};
+pub use looks::Looks;
 pub use marks::Mark;
 pub use quote::{Excerpts, Quote};
 pub use result::FileScan;
 pub use stream::{Layout, Part, Scanner, Tuning};
 pub use tail::{Step, Tail};
 pub use tally::{MESSAGES_KEPT, RankSeen, Tally};
-pub use template::wording;
+pub use template::{hash, wording};

@@ -23,6 +23,8 @@ pub struct FileScan {
     pub marks: Vec<Mark>,
     pub mark_count: u32,
     pub greetings: Greetings,
+    /// Its first lines, masked and hashed.
+    pub opening: Vec<u32>,
     pub tail: Option<Tail>,
     /// The byte offset of each segment and the line feeds before it, for finding a line again.
     pub index: Vec<(u64, u64)>,

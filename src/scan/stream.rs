@@ -148,6 +148,7 @@ impl<'a> Scanner<'a> {
     ) -> FileScan {
         let Tuning { segment: size, margin, .. } = self.tuning;
         let mut scan = FileScan { name: name.into(), newest_first, ..FileScan::default() };
+        scan.opening = crate::baseline::opening(head);
         self.greeting = greeting(head).filter(|_| !newest_first);
         let mut filled = 0;
         for segment in segments {

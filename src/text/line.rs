@@ -86,6 +86,15 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Those of one line of a file, read without its neighbours: its rows, and what is unpacked from them.
+    pub fn all_in(text: &'a str) -> Vec<Self> {
+        let mut lines = Vec::with_capacity(1);
+        text.split('\r').for_each(|row| Self::new(row.into(), 0, &[]).unpack(0, &mut lines));
+        // A runner stamps blank lines too.
+        lines.retain(|line| line.text.len() > Stamp::parse(line.text.as_bytes()).map_or(0, |(_, length)| length));
+        lines
+    }
+
     /// The lines inside a JSON or logfmt record, or else any output that this line carries and the line itself.
     pub(super) fn unpack(mut self, depth: usize, out: &mut Vec<Self>) {
         let record = if depth == MAX_RECORD_DEPTH {

@@ -1,26 +1,32 @@
 //! Which lines the viewer's search and rank filter pick.
 
 use super::colour::Span;
+use crate::baseline::Baseline;
 use crate::rules::{analyse_pattern, build_regex};
-use crate::text::{self, Window};
+use crate::text::{self, Line, Window};
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Filter {
     pub query: String,
     pub is_regex: bool,
     pub rank: Option<u32>,
+    /// Only the lines that the baseline lacks.
+    pub only_new: bool,
 }
 
 pub struct Matcher {
     regex: Option<Regex>,
     rank: Option<u32>,
+    /// Lines that it holds do not match.
+    pub baseline: Option<Rc<Baseline>>,
 }
 
 impl Filter {
     pub fn is_empty(&self) -> bool {
-        self.query.is_empty() && self.rank.is_none()
+        self.query.is_empty() && self.rank.is_none() && !self.only_new
     }
 
     /// Case is ignored unless the query has a capital.
@@ -29,7 +35,7 @@ impl Filter {
         analyse_pattern(&pattern)?;
         let flags = if self.query.contains(char::is_uppercase) { "" } else { "(?i)" };
         let regex = (!pattern.is_empty()).then(|| build_regex(&format!("{flags}{pattern}"))).transpose();
-        Ok(Matcher { regex: regex.map_err(|error| error.to_string())?, rank: self.rank })
+        Ok(Matcher { regex: regex.map_err(|error| error.to_string())?, rank: self.rank, baseline: None })
     }
 }
 
@@ -42,6 +48,10 @@ impl Matcher {
         let picked = (0..window.row_count()).filter(|row| {
             self.regex.as_ref().is_none_or(|regex| regex.is_match(window.row(*row).text(&cleaned).as_bytes()))
                 && (self.rank.is_none() || window.lines(*row).iter().any(|line| line.prefix.rank == self.rank))
+                && self
+                    .baseline
+                    .as_ref()
+                    .is_none_or(|baseline| baseline.lacks(&Line::all_in(window.row(*row).text(&cleaned))))
         });
         let mut lines: Vec<_> = picked.map(|row| u64::from(window.row(row).line)).collect();
         lines.dedup();

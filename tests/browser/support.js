@@ -122,6 +122,25 @@ export function writeJobs(folder) {
   return folder;
 }
 
+/** One job's log when it passed, and after a package was upgraded. */
+export function writeRuns(folder) {
+  const start = (commit, pandas) =>
+    `Preparing the workspace\nHEAD is now at ${commit} Tidy\n$ python report.py --month 3\n` +
+    `Successfully installed numpy-1.26.4 pandas-${pandas}\nexport API_TOKEN=madeUp${commit}\n` +
+    `ERROR: could not reach the metrics server\n${steps(300)}`;
+  const crash = [
+    "switching to the slow reader",
+    "Traceback (most recent call last):",
+    '  File "/home/marta/report.py", line 12, in <module>',
+    '  File "/opt/venv/lib/python3.12/site-packages/pandas/core/generic.py", line 6299, in __getattr__',
+    "AttributeError: 'DataFrame' object has no attribute 'append'",
+  ];
+  return [
+    write(join(folder, "monday.log"), `${start("4f1c9e0", "1.5.3")}Report written\n`),
+    write(join(folder, "tuesday.log"), `${start("9b27d31", "2.2.2")}${crash.join("\n")}\n`),
+  ];
+}
+
 export const unknownError = "stager: fatal: lease 4471 on /pool/a7 was withdrawn by the ledger";
 
 export const sitePack = `format = 1

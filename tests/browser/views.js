@@ -13,7 +13,14 @@ export async function tour(page, folder, visit) {
   await shown("simple", ".log .selected");
   await page.getByRole("button", { name: "Share" }).click();
   await shown("share", ".preview:has-text('Evidence')");
+  await page.getByRole("button", { name: "An excerpt" }).click();
+  await shown("excerpt", ".excerpt samp");
   await page.keyboard.press("Escape");
+  await startOver();
+  await s.drop(page, ...s.writeRuns(folder));
+  await shown("offer", ".offer");
+  await page.getByRole("button", { name: "Compare them" }).click();
+  await shown("comparison", ".comparison");
   await startOver();
   await s.drop(page, s.write(`${folder}/train.log`, s.sixtyFourRanks()));
   await shown("ranks", ".log .selected");

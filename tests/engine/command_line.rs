@@ -40,6 +40,10 @@ pub fn run(folder: &TempDir, args: &[&str]) -> Run {
     finish(&mut command(folder, args), "")
 }
 
+pub fn pipe(folder: &TempDir, args: &[&str], input: &str) -> Run {
+    finish(&mut command(folder, args), input)
+}
+
 pub fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (name, text) in files {

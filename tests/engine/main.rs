@@ -2,9 +2,11 @@
 
 mod any_input;
 mod archives;
+mod baseline;
 mod captured;
 mod command_line;
 mod commands;
+mod excerpt;
 mod knowledge;
 mod manglers;
 mod mangling;

@@ -1,7 +1,7 @@
 //! No secret leaves, and nothing else is damaged.
 
 use crate::command_line::{folder, run};
-use crate::support::{KB, QUOTA, SOURCES, advice, path, redacted_report};
+use crate::support::{KB, QUOTA, SOURCES, advice, inquire, path, redacted_report};
 use fastrand::Rng;
 use whyfail::authoring::propose_rule;
 use whyfail::diagnose::{diagnose, diagnose_each};
@@ -143,6 +143,66 @@ fn planted_secrets_survive_in_no_export() {
         assert!(!leaks(&propose_rule(&KB, &format!("spool refused {escaped} again"))), "{escaped}");
     }
     assert!(shown_raw > 1500, "only {shown_raw} of the secrets reach an unredacted report");
+}
+
+fn shows_part_of(secret: &str, text: &str) -> bool {
+    secret.as_bytes().windows(6).any(|part| text.contains(str::from_utf8(part).unwrap()))
+}
+
+/// The excerpt, the changes and the new lines.
+fn compared(log: &str, passed: &str, redaction: Redaction) -> [String; 3] {
+    let (report, excerpt) = inquire(log, Some(passed), 120, redaction);
+    [excerpt.text(Lang::En), format!("{:?}", report.changes), format!("{:?}", report.baseline)]
+}
+
+#[test]
+fn planted_secrets_survive_in_no_excerpt_and_no_comparison() {
+    let (mut rng, mut shown_raw) = (Rng::with_seed(16), [0; 3]);
+    for round in 0..600 {
+        let (secret, text) = plant(&mut rng);
+        let escaped = escape(&mut rng, &text);
+        // Around the cut of a shown value or line, or well before it.
+        let filler = "and so on ".repeat(50)[..if rng.bool() { 0 } else { rng.usize(440..500) }].to_string();
+        let setting = format!("{} {filler} {escaped}\n", rng.choice(["$ deploy", "export OPTIONS="]).unwrap());
+        let (plain, planted) = ("$ deploy now\nexport OPTIONS=none\n", place(&mut rng, &escaped));
+        let (log, passed) = match round % 3 {
+            0 => (format!("{plain}{planted}"), plain.to_string()),
+            1 => (format!("{setting}{QUOTA}"), plain.to_string()),
+            _ => (format!("{plain}{QUOTA}"), setting),
+        };
+        for (count, raw) in shown_raw.iter_mut().zip(compared(&log, &passed, Redaction::Nothing)) {
+            *count += usize::from(shows_part_of(&secret, &raw));
+        }
+        for shown in compared(&log, &passed, [Redaction::Secrets, Redaction::Everything][round % 2]) {
+            assert!(!shows_part_of(&secret, &shown), "{secret} in {escaped}\n{shown}");
+        }
+    }
+    assert!(shown_raw.iter().all(|count| *count > 200), "only {shown_raw:?} of the secrets show unredacted");
+}
+
+#[test]
+fn no_line_of_a_private_key_survives_wherever_the_excerpt_cuts_it() {
+    let (mut rng, mut shown_raw) = (Rng::with_seed(17), 0);
+    for _ in 0..120 {
+        // Hexadecimal, so that only their place gives the lines away.
+        let body: Vec<_> =
+            [64; 25].into_iter().chain([12]).map(|length| made_up(&mut rng, "0123456789abcdef", length)).collect();
+        let lines = ["export KEY=-----BEGIN RSA PRIVATE KEY-----"].into_iter().chain(body.iter().map(String::as_str));
+        let form = rng
+            .choice(["L", "2026-03-09T10:00:01.1234567Z L", "web-1  |   L", r#"{"log":"L\n"}"#, "  \"L\\n\" +"])
+            .unwrap();
+        let key: String =
+            lines.chain(["-----END RSA PRIVATE KEY-----"]).map(|line| form.replace('L', line) + "\n").collect();
+        let (log, most_lines) = (format!("{key}{QUOTA}\n"), rng.usize(10..40));
+        let leaks = |redaction| {
+            let (report, excerpt) = inquire(&log, Some("export KEY=none"), most_lines, redaction);
+            let shown = format!("{} {:?} {:?}", excerpt.text(Lang::En), report.changes, report.baseline);
+            body.iter().any(|line| shown.contains(&line[..12])).then_some(shown)
+        };
+        shown_raw += usize::from(leaks(Redaction::Nothing).is_some());
+        assert_eq!(leaks(Redaction::Secrets), None);
+    }
+    assert!(shown_raw > 100, "{shown_raw}");
 }
 
 #[test]

@@ -1,7 +1,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use whyfail::baseline::Baseline;
 use whyfail::diagnose::diagnose;
+use whyfail::excerpt::{Excerpt, Wish};
+use whyfail::inquiry::Inquiry;
 use whyfail::kb::{Kb, Packs};
 use whyfail::lang::Lang;
 use whyfail::redact::{Redaction, redact_scans};
@@ -51,6 +54,14 @@ pub fn redacted_report(log: &(impl AsRef<[u8]> + ?Sized)) -> Report {
     let mut scans = [Scanner::new(&KB).scan("job.log", &mut log.as_ref())];
     redact_scans(&KB, &mut scans, Redaction::Everything);
     diagnose(&KB, &scans, Lang::En)
+}
+
+/// The report and the excerpt of a log, maybe against one that passed.
+pub fn inquire(log: &str, passed: Option<&str>, most_lines: usize, redaction: Redaction) -> (Report, Excerpt) {
+    let baseline = passed.map(|passed| Baseline::of_text(&KB, "good.log", passed.as_bytes()));
+    let inquiry = Inquiry { kb: &KB, baseline: baseline.as_ref(), exit_code: None, redaction, lang: Lang::En };
+    let (scans, wish) = (vec![Scanner::new(&KB).scan_text("job.log", log)], Wish { most_lines, added: Vec::new() });
+    inquiry.run(scans, &mut |visit| visit(0, &mut log.as_bytes()), Some(&wish))
 }
 
 pub fn report_of_files(files: &[(&str, &str)]) -> Report {

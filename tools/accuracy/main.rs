@@ -3,6 +3,7 @@
 mod classes;
 mod corpus;
 mod example;
+mod excerpts;
 mod fit;
 mod measures;
 mod numbers;
@@ -39,9 +40,15 @@ fn project(path: &str) -> PathBuf {
 }
 
 fn main() -> Result<()> {
-    let command = std::env::args().nth(1).filter(|command| ["score", "fit"].contains(&command.as_str()));
-    let command = command.ok_or("usage: accuracy score | fit")?;
+    let command =
+        std::env::args().nth(1).filter(|command| ["score", "fit", "excerpt", "baseline"].contains(&command.as_str()));
+    let command = command.ok_or("usage: accuracy score | fit | excerpt | baseline")?;
     let kb = Kb::built_in();
+    match command.as_str() {
+        "excerpt" => return excerpts::measure_excerpts(&kb),
+        "baseline" => return excerpts::measure_baselines(&kb),
+        _ => {}
+    }
     let mut scanner = Scanner::new(&kb);
     let mut logs = Vec::new();
     for (set, label) in corpus::labels()? {

@@ -1,7 +1,9 @@
 //! The options.
 
+use clap::builder::RangedU64ValueParser;
 use clap::{Parser, Subcommand};
 use std::path::PathBuf;
+use whyfail::excerpt::{FEWEST_LINES, MOST_LINES};
 use whyfail::lang::Lang;
 use whyfail::redact::Redaction;
 
@@ -42,6 +44,15 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "each", allow_negative_numbers = true)]
     pub exit_code: Option<i32>,
 
+    /// Compare with the log of a run that passed, or a folder of them (repeatable)
+    #[arg(long, value_name = "PATH", conflicts_with = "each")]
+    pub baseline: Vec<PathBuf>,
+
+    /// Print the lines of the log that are worth sending, redacted like Markdown: at most 120, or `--excerpt=N`
+    #[arg(long, value_name = "N", require_equals = true, conflicts_with_all = ["json", "markdown", "each"],
+        value_parser = RangedU64ValueParser::<usize>::from(FEWEST_LINES as u64..=MOST_LINES as u64))]
+    pub excerpt: Option<Option<usize>>,
+
     /// Add a pack: a TOML file, a folder of rules, or ErrorCanon JSON or its archive (repeatable)
     #[arg(long, value_name = "PATH", global = true)]
     pub rules: Vec<PathBuf>,
@@ -57,7 +68,7 @@ pub struct Args {
 
 impl Args {
     pub fn redaction(&self) -> Redaction {
-        match (self.no_redact, self.redact || self.markdown) {
+        match (self.no_redact, self.redact || self.markdown || self.excerpt.is_some()) {
             (true, _) => Redaction::Nothing,
             (_, true) => Redaction::Everything,
             _ => Redaction::Secrets,

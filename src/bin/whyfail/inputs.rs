@@ -2,15 +2,15 @@
 
 use crate::folders::{Found, Lister};
 use std::fs::File;
-use std::io;
-use std::ops::ControlFlow;
+use std::io::{self, Read, Seek};
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use whyfail::kb::Kb;
 use whyfail::scan::{FileScan, Part, Scanner};
-use whyfail::source::{self, Member, Unshrinking};
+use whyfail::source::{self, Member, Unshrinking, Visitor};
 
-const STANDARD_INPUT: &str = "stdin";
+pub const STANDARD_INPUT: &str = "stdin";
 /// A smaller share of a file is not worth a thread.
 const SMALLEST_PART: u64 = 8 * 1024 * 1024;
 /// Each thread holds about 10 MB of buffers, and a login node's other cores belong to other users.
@@ -21,12 +21,31 @@ enum Task {
     /// With the file's length when it was listed.
     Whole(PathBuf, u64),
     Part(PathBuf, u64, Part),
+    /// What came through a pipe, with its name, in a temporary file that has none.
+    Copied(String, File),
     Skipped(Box<FileScan>),
 }
 
-pub fn scan(kb: &Kb, paths: &[PathBuf]) -> Vec<FileScan> {
+/// What was scanned, each with the positions of its scans.
+pub struct Inputs(Vec<(Task, Range<usize>)>);
+
+impl Inputs {
+    pub fn read_again(&self, visit: &mut dyn FnMut(usize, &mut dyn Read)) {
+        for (task, positions) in self.0.iter().filter(|(_, positions)| !positions.is_empty()) {
+            let mut positions = positions.clone();
+            walk(task, &mut |_, member| {
+                positions.next().zip(member.ok()).into_iter().for_each(|(position, input)| visit(position, input));
+                ControlFlow::Continue(())
+            });
+        }
+    }
+}
+
+/// Only with `will_read_again` can a pipe be read a second time.
+pub fn scan(kb: &Kb, paths: &[PathBuf], will_read_again: bool) -> (Vec<FileScan>, Inputs) {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let tasks = tasks_for(paths, threads as u64);
+    let mut tasks = tasks_for(paths, threads as u64);
+    tasks.iter_mut().filter(|_| will_read_again).for_each(copy_if_pipe);
     let next = AtomicUsize::new(0);
     let work = || {
         let mut scanner = Scanner::new(kb);
@@ -45,22 +64,42 @@ pub fn scan(kb: &Kb, paths: &[PathBuf]) -> Vec<FileScan> {
     });
     done.sort_by_key(|(at, _)| *at);
     let mut scans: Vec<FileScan> = Vec::new();
+    let mut positions = Vec::new();
     for (at, results) in done {
+        let first = scans.len();
         match (&tasks[at], scans.last_mut()) {
             (Task::Part(.., part), Some(start)) if part.index > 0 => {
                 results.into_iter().for_each(|rest| start.append(rest))
             }
             _ => scans.extend(results),
         }
+        positions.push(first..scans.len());
     }
     let named: Vec<_> = paths.iter().map(|path| name_of(path)).chain([STANDARD_INPUT.into()]).collect();
     for scan in scans.iter_mut().filter(|scan| scan.not_a_log) {
         named.iter().for_each(|name| scan.expect_log(name));
     }
-    scans
+    (scans, Inputs(tasks.into_iter().zip(positions).collect()))
 }
 
-fn name_of(path: &Path) -> String {
+fn copy_if_pipe(task: &mut Task) {
+    let copy = |pipe: &mut dyn Read| tempfile::tempfile().and_then(|mut file| io::copy(pipe, &mut file).map(|_| file));
+    let (name, copied) = match &*task {
+        Task::StandardInput => (STANDARD_INPUT.into(), copy(&mut io::stdin().lock())),
+        Task::Whole(path, _) if path.exists() && !path.is_file() => {
+            (name_of(path), File::open(path).and_then(|mut pipe| copy(&mut pipe)))
+        }
+        _ => return,
+    };
+    *task = match copied {
+        Ok(file) => Task::Copied(name, file),
+        Err(error) => {
+            Task::Skipped(FileScan::unread(&name, format!("it could not be kept for a second read: {error}")).into())
+        }
+    };
+}
+
+pub fn name_of(path: &Path) -> String {
     path.to_string_lossy().into()
 }
 
@@ -115,23 +154,34 @@ fn perform(task: &Task, scanner: &mut Scanner) -> Vec<FileScan> {
             let scan = scan_part(scanner, path, *length, *part);
             return vec![scan.unwrap_or_else(|error| FileScan::unread(&name_of(path), error.to_string()))];
         }
-        Task::StandardInput => {
-            source::walk_stream(STANDARD_INPUT, &mut io::stdin().lock(), &mut visit);
-            STANDARD_INPUT.into()
-        }
-        Task::Whole(path, length) => {
-            match File::open(path) {
-                Ok(file) if path.is_file() => {
-                    source::walk_file(&name_of(path), &mut Unshrinking::new(file, *length), &mut visit)
-                }
-                Ok(mut pipe) => source::walk_stream(&name_of(path), &mut pipe, &mut visit),
-                Err(error) => drop(visit(&name_of(path), Err(error.to_string()))),
-            }
-            name_of(path)
-        }
+        Task::StandardInput => STANDARD_INPUT.into(),
+        Task::Whole(path, _) => name_of(path),
+        Task::Copied(name, _) => name.clone(),
     };
+    walk(task, &mut visit);
     if scans.is_empty() {
         scans.push(FileScan::no_log(&name, source::EMPTY_ARCHIVE));
     }
     scans
+}
+
+fn walk(task: &Task, visit: &mut Visitor) {
+    match task {
+        Task::StandardInput => source::walk_stream(STANDARD_INPUT, &mut io::stdin().lock(), visit),
+        Task::Whole(path, length) | Task::Part(path, length, _) => walk_path(path, *length, visit),
+        Task::Copied(name, file) => match Seek::rewind(&mut &*file) {
+            Ok(()) => source::walk_stream(name, &mut &*file, visit),
+            Err(error) => drop(visit(name, Err(error.to_string()))),
+        },
+        Task::Skipped(_) => {}
+    }
+}
+
+/// `length` is the file's when it was listed.
+pub fn walk_path(path: &Path, length: u64, visit: &mut Visitor) {
+    match File::open(path) {
+        Ok(file) if path.is_file() => source::walk_file(&name_of(path), &mut Unshrinking::new(file, length), visit),
+        Ok(mut pipe) => source::walk_stream(&name_of(path), &mut pipe, visit),
+        Err(error) => drop(visit(&name_of(path), Err(error.to_string()))),
+    }
 }

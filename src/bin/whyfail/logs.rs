@@ -1,9 +1,11 @@
 //! The main command: diagnose logs.
 
 use crate::args::Args;
-use crate::{Exit, UNREADABLE, inputs, packs, terminal, warn};
+use crate::{Exit, UNREADABLE, baseline, inputs, packs, terminal, warn};
 use std::io::IsTerminal;
-use whyfail::diagnose::{diagnose, diagnose_each, diagnose_exit};
+use whyfail::diagnose::diagnose_each;
+use whyfail::excerpt::{DEFAULT_LINES, Excerpt, Wish};
+use whyfail::inquiry::Inquiry;
 use whyfail::redact::redact_scans;
 use whyfail::report::{Form, Outcome, Verdict};
 use whyfail::scan::FileScan;
@@ -15,23 +17,32 @@ pub fn run(args: &Args) -> Result<Exit, String> {
     // The process ends with this command, and freeing every rule first would be a tenth of a short run.
     let kb = std::mem::ManuallyDrop::new(packs::knowledge(args)?);
     let standard_input = ["-".into()];
-    let mut scans = inputs::scan(&kb, if args.files.is_empty() { &standard_input } else { &args.files });
+    let baseline = baseline::read(&kb, args)?;
+    let wish = args.excerpt.map(|lines| Wish { most_lines: lines.unwrap_or(DEFAULT_LINES), added: Vec::new() });
+    let paths = if args.files.is_empty() { &standard_input[..] } else { &args.files };
+    let (mut scans, inputs) = inputs::scan(&kb, paths, baseline.is_some() || wish.is_some());
     let read_nothing = scans.iter().all(FileScan::was_skipped);
-    redact_scans(&kb, &mut scans, args.redaction());
-    let outcome = if args.each {
-        Outcome::Jobs(diagnose_each(&kb, scans, args.lang))
+    let (redaction, lang) = (args.redaction(), args.lang);
+    let (outcome, excerpt) = if args.each {
+        redact_scans(&kb, &mut scans, redaction);
+        (Outcome::Jobs(diagnose_each(&kb, scans, lang)), Excerpt::default())
     } else {
-        Outcome::Incident(diagnose_exit(&kb, &scans, args.exit_code, args.lang))
+        let inquiry = Inquiry { kb: &kb, baseline: baseline.as_ref(), exit_code: args.exit_code, redaction, lang };
+        let (report, excerpt) = inquiry.run(scans, &mut |visit| inputs.read_again(visit), wish.as_ref());
+        (Outcome::Incident(report), excerpt)
     };
     let (verdict, notices) = match &outcome {
         Outcome::Incident(report) => (report.verdict, &report.notices),
         Outcome::Jobs(triage) => (triage.verdict(), &triage.notices),
     };
     // A mistyped name must not go unseen when the report goes to a file.
-    if read_nothing && !std::io::stdout().is_terminal() {
+    if read_nothing && !std::io::stdout().is_terminal()
+        || wish.is_some() && (read_nothing || verdict == Verdict::Incomplete)
+    {
         warn(&notices.join("\n"));
     }
     let text = match &outcome {
+        _ if wish.is_some() => excerpt.text(lang),
         _ if args.json => outcome.render(Form::Json),
         _ if args.markdown => outcome.render(Form::Markdown),
         Outcome::Incident(report) => terminal::report(report),

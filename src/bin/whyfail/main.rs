@@ -1,6 +1,7 @@
 //! The command line.
 
 mod args;
+mod baseline;
 mod catalogue;
 mod check;
 mod folders;

@@ -152,6 +152,16 @@ pub fn report(report: &Report) -> String {
             finding.tags(lang).into_iter().chain(finding.repeats(lang)).chain(finding.rule.clone()).collect();
         screen.put(DIM, &tags.join(" · ")).end().body(finding);
     }
+    for part in report.comparison() {
+        screen.end().put(BOLD, &part.heading).end();
+        part.lines.iter().for_each(|line| screen.evidence("  ", line));
+        part.note.iter().for_each(|note| screen.paragraph("  ", DIM, note));
+    }
+    if let Some(pair) = &report.comparable {
+        let hint =
+            lang.pick("To compare them, give the first with --baseline.", "如需比较，请用 --baseline 指定前者。");
+        screen.end().paragraph("", PLAIN, &lang.join([pair.sentence(lang), hint.into()]));
+    }
     screen.section(Heading::Ending.text(lang), report.ending().as_slice(), |screen, _, ending| {
         screen.paragraph("  ", PLAIN, ending);
         report.outcome.proof.iter().for_each(|line| screen.evidence("  ", line));

@@ -2,10 +2,14 @@
 
 use crate::blob::BlobReader;
 use crate::viewing::Viewed;
-use crate::{Call, scanning};
+use crate::{Call, rereading, scanning};
+use std::rc::Rc;
 use whyfail::authoring::{propose_rule, try_rule};
-use whyfail::diagnose::{diagnose, diagnose_each, diagnose_text};
+use whyfail::baseline::Baseline;
+use whyfail::diagnose::{diagnose_each, diagnose_text};
+use whyfail::excerpt::{Excerpt, Wish};
 use whyfail::import::{Gathered, Gatherer, PackSource};
+use whyfail::inquiry::Inquiry;
 use whyfail::kb::{Kb, Packs};
 use whyfail::lang::Lang;
 use whyfail::merge::{fold_namesakes, free_id, overrides, refers_to, update};
@@ -24,6 +28,7 @@ pub struct Desk {
     packs: Option<Packs>,
     kb: Kb,
     viewed: Option<Viewed>,
+    baseline: Option<Rc<Baseline>>,
 }
 
 impl Desk {
@@ -36,7 +41,7 @@ impl Desk {
             "step 1\nTraceback (most recent call last):\n  File \"a\", line 1\nValueError: it failed\n",
             Lang::En,
         );
-        Self { sources: Vec::new(), packs: None, kb, viewed: None }
+        Self { sources: Vec::new(), packs: None, kb, viewed: None, baseline: None }
     }
 
     pub fn answer(&mut self, request: Request, call: &Call) -> Answer {
@@ -45,11 +50,20 @@ impl Desk {
             Request::JoinParts => return scanning::join_parts(call),
             Request::Share { lang, each, form, redact } => {
                 let redaction = if redact { Redaction::Everything } else { Redaction::Nothing };
-                let text = self.diagnose(lang, each, redaction, call)?.render(form);
+                let text = self.diagnose(lang, each, redaction, None, call)?.0.render(form);
                 return Ok((Response::Shared { redacted: count_placeholders(&text) }, vec![text]));
             }
             Request::Diagnose { lang, each } => {
-                Response::Diagnosed(self.diagnose(lang, each, Redaction::Secrets, call)?.into())
+                Response::Diagnosed(self.diagnose(lang, each, Redaction::Secrets, None, call)?.0.into())
+            }
+            Request::Excerpt { lang, redact, wish } => {
+                let redaction = if redact { Redaction::Everything } else { Redaction::Nothing };
+                Response::Excerpted(self.diagnose(lang, false, redaction, Some(&wish), call)?.1)
+            }
+            Request::UseBaseline(names) => {
+                self.baseline =
+                    Some(Rc::new(rereading::baseline(&self.kb, &names, call))).filter(|read| !read.is_empty());
+                Response::BaselineRead { has_lines: self.baseline.is_some() }
             }
             Request::Publish(packs) => {
                 let mut packs = fold_namesakes(packs);
@@ -76,7 +90,10 @@ impl Desk {
                 Response::Viewing { context_only: viewed.is_context_only() }
             }
             Request::Lines { numbers, filter } => self.viewed()?.lines(&numbers, &filter)?,
-            Request::Search { from, filter } => self.viewed()?.search(from, &filter)?,
+            Request::Search { from, filter } => {
+                let baseline = self.baseline.clone().filter(|_| filter.only_new);
+                self.viewed()?.search(from, &filter, baseline)?
+            }
             Request::Catalogue { query, lang } => Response::Listings(catalogue::search(&self.kb, &query, lang)),
             Request::Article { id, lang } => Response::Article(catalogue::article(&self.kb, &id, lang).map(Box::new)),
             Request::ProposeRule { line, seed } => {
@@ -91,17 +108,27 @@ impl Desk {
         self.viewed.as_mut().ok_or_else(|| "no file is open".into())
     }
 
-    fn diagnose(&self, lang: Lang, each: bool, redaction: Redaction, call: &Call) -> Result<Outcome, String> {
-        let mut scans = Vec::new();
+    fn diagnose(
+        &self,
+        lang: Lang,
+        each: bool,
+        redaction: Redaction,
+        wish: Option<&Wish>,
+        call: &Call,
+    ) -> Result<(Outcome, Excerpt), String> {
+        let (mut scans, mut members) = (Vec::new(), Vec::new());
         for text in call.texts() {
-            scans.extend(scanning::decode(&text)?);
+            let own = scanning::decode(&text)?;
+            members.push(own.len());
+            scans.extend(own);
         }
-        redact_scans(&self.kb, &mut scans, redaction);
-        Ok(if each {
-            Outcome::Jobs(diagnose_each(&self.kb, scans, lang))
-        } else {
-            Outcome::Incident(diagnose(&self.kb, &scans, lang))
-        })
+        if each {
+            redact_scans(&self.kb, &mut scans, redaction);
+            return Ok((Outcome::Jobs(diagnose_each(&self.kb, scans, lang)), Excerpt::default()));
+        }
+        let inquiry = Inquiry { kb: &self.kb, baseline: self.baseline.as_deref(), exit_code: None, redaction, lang };
+        let (report, excerpt) = inquiry.run(scans, &mut |visit| rereading::read_again(call, &members, visit), wish);
+        Ok((Outcome::Incident(report), excerpt))
     }
 
     fn use_packs(&mut self, sources: Vec<PackSource>) -> Response {

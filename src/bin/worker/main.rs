@@ -2,6 +2,7 @@
 
 mod blob;
 mod desk;
+mod rereading;
 mod scanning;
 mod viewing;
 

@@ -3,7 +3,9 @@
 use crate::blob::BlobReader;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
 use web_sys::Blob;
+use whyfail::baseline::Baseline;
 use whyfail::protocol::{LARGEST_UNPACKED, Response};
 use whyfail::scan::{FileScan, Layout};
 use whyfail::source;
@@ -56,8 +58,9 @@ impl Viewed {
         self.pages.whole_lines(numbers, &mut |range| self.text.read(range))
     }
 
-    pub fn search(&mut self, from: usize, filter: &Filter) -> Result<Response, String> {
-        let (matcher, started) = (filter.matcher()?, js_sys::Date::now());
+    pub fn search(&mut self, from: usize, filter: &Filter, baseline: Option<Rc<Baseline>>) -> Result<Response, String> {
+        let (mut matcher, started) = (filter.matcher()?, js_sys::Date::now());
+        matcher.baseline = baseline;
         let mut lines = Vec::new();
         for segment in from..self.pages.segments() {
             if segment > from && js_sys::Date::now() - started > SEARCH_SLICE_MS {

@@ -154,6 +154,10 @@ features! {
     warned_then_stopped -1 "The job ran until it was stopped." "作业一直运行到被终止。",
     last_error 1 "No other error follows it." "它之后没有其他错误。",
 
+    // Against a baseline. The fit never sees these.
+    in_baseline -1 "The run that passed printed it too." "通过的运行也输出过它。",
+    not_in_baseline 1 "The run that passed did not print it." "通过的运行没有输出过它。",
+
     // Of a file
     no_error 0,
     base 0,

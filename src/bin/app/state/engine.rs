@@ -41,6 +41,9 @@ impl Engine {
         let desk = self.hire()?;
         self.desk.set_value(Some(desk.clone()));
         app().reader.forget_worker();
+        if app().baselines.files.with_untracked(|files| !files.is_empty()) {
+            app().baselines.hand_to(&desk);
+        }
         Ok(desk)
     }
 

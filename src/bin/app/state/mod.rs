@@ -1,5 +1,6 @@
 //! What the page knows. Signals hold reports and handles to files, never a log's text.
 
+mod baseline;
 mod engine;
 mod history;
 mod library;
@@ -10,6 +11,7 @@ mod scanning;
 mod session;
 mod storage;
 
+pub use baseline::Baselines;
 pub use history::{Deed, Entry};
 pub use library::{Origin, Shelved};
 pub use reader::MOST_HITS;
@@ -31,6 +33,7 @@ pub struct App {
     pub alert: RwSignal<Option<String>>,
     pub engine: engine::Engine,
     pub session: session::Session,
+    pub baselines: Baselines,
     pub library: library::Library,
     pub reader: reader::Reader,
     pub range: range::LineRange,
@@ -72,6 +75,7 @@ impl App {
             alert: RwSignal::new(None),
             engine: engine::Engine::new(),
             session: session::Session::new(),
+            baselines: Baselines::new(),
             library: library::Library::new(),
             reader: reader::Reader::new(),
             range: range::LineRange::new(),

@@ -104,8 +104,8 @@ impl Reader {
         }
         app().range.set(None);
         self.only_hits.set(false);
-        if self.filter.with_untracked(|filter| filter.rank.is_some()) {
-            self.filter.update(|filter| filter.rank = None);
+        if self.filter.with_untracked(|filter| filter.rank.is_some() || filter.only_new) {
+            self.filter.update(|filter| (filter.rank, filter.only_new) = (None, false));
         }
         self.select(line);
         // Not clamped: the viewer may not have measured its height yet.
@@ -113,7 +113,8 @@ impl Reader {
     }
 
     fn is_filtered(self) -> bool {
-        self.filter.with(|filter| filter.rank.is_some() || self.only_hits.get() && !filter.is_empty())
+        self.filter
+            .with(|filter| filter.rank.is_some() || filter.only_new || self.only_hits.get() && !filter.is_empty())
     }
 
     /// How many lines are listed.

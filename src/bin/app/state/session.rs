@@ -11,6 +11,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use wasm_bindgen::JsValue;
 use web_sys::File;
+use whyfail::excerpt::{Excerpt, Wish};
 use whyfail::protocol::{MemberInfo, Request, Response};
 use whyfail::report::{Form, Outcome};
 
@@ -72,7 +73,12 @@ impl Session {
     /// Scans refer to rules by position, so other packs need new scans.
     pub fn rescan(self) {
         self.sources.with_untracked(|sources| sources.iter().for_each(|source| _ = source.scan.take()));
-        self.refresh();
+        // A pack may also know further settings, so a baseline is read again.
+        if app().baselines.files.with_untracked(Vec::is_empty) {
+            self.refresh()
+        } else {
+            app().baselines.change(|_| ())
+        }
     }
 
     pub fn advance(self, bytes: u64) {
@@ -87,6 +93,9 @@ impl Session {
         if self.sources.with_untracked(Vec::is_empty) {
             self.progress.set(None);
             self.each.set(false);
+            if app().baselines.files.with_untracked(|files| !files.is_empty()) {
+                app().baselines.change(Vec::clear);
+            }
             return self.outcome.set(None);
         }
         spawn_local(async move {
@@ -126,7 +135,7 @@ impl Session {
             unscanned.iter().zip(scans).for_each(|(source, scan)| _ = source.scan.replace(Some(scan)));
         }
         let request = Request::Diagnose { lang: lang(), each: self.each.get_untracked() };
-        match app().engine.call(request, &[], &self.texts()).await?.0 {
+        match app().engine.call(request, &self.files(), &self.texts()).await?.0 {
             Response::Diagnosed(outcome) => Ok(*outcome),
             _ => Err("unexpected answer".into()),
         }
@@ -138,10 +147,26 @@ impl Session {
         })
     }
 
+    /// Those that `texts` are of.
+    fn files(self) -> Vec<File> {
+        let sources = self.sources.get_untracked();
+        sources.iter().filter(|source| source.scan.borrow().is_some()).map(|source| source.file.clone()).collect()
+    }
+
+    pub async fn excerpt(self, wish: Wish, redact: bool) -> Option<Excerpt> {
+        let request = Request::Excerpt { lang: lang(), redact, wish };
+        match app().engine.call(request, &self.files(), &self.texts()).await.ok()?.0 {
+            Response::Excerpted(excerpt) => Some(excerpt),
+            _ => None,
+        }
+    }
+
     /// The result as text, and how many values were redacted.
     pub async fn share(self, form: Form, redact: bool) -> Option<(String, usize)> {
         let request = Request::Share { lang: lang(), each: self.each.get_untracked(), form, redact };
-        let (Response::Shared { redacted }, texts) = app().engine.call(request, &[], &self.texts()).await.ok()? else {
+        let (Response::Shared { redacted }, texts) =
+            app().engine.call(request, &self.files(), &self.texts()).await.ok()?
+        else {
             return None;
         };
         Some((texts.first()?.as_string()?, redacted))

@@ -31,6 +31,7 @@ pub fn toolbar() -> impl IntoView {
         <div class="tools">
             {checkbox(t!("Regex", "正则"), move || reader.filter.get().is_regex, move |on| reader.filter.update(|filter| filter.is_regex = on))}
             {switch(t!("Only matches", "仅显示匹配"), reader.only_hits)}
+            {only_new}
             {switch(t!("Wrap", "自动换行"), reader.wrap)}
             <label class="check">"Rank"
                 <input type="number" min="0" placeholder=t!("all", "全部") disabled=reader.context_only on:input=set_rank
@@ -38,6 +39,15 @@ pub fn toolbar() -> impl IntoView {
             </label>
         </div>
     }
+}
+
+fn only_new() -> Option<AnyView> {
+    let (app, filter) = (app(), app().reader.filter);
+    let is_compared = app.baselines.files.with(|files| !files.is_empty())
+        && !app.session.each.get()
+        && !app.reader.context_only.get();
+    let set = move |on| filter.update(|filter| filter.only_new = on);
+    is_compared.then(|| checkbox(t!("Only new lines", "仅显示新增行"), move || filter.get().only_new, set))
 }
 
 fn file_menu() -> Option<impl IntoView> {

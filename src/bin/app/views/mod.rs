@@ -1,8 +1,10 @@
 //! The Leptos views. Text from a log or a pack is only ever set as a text node.
 
 mod catalogue;
+mod comparison;
 mod controls;
 mod editor;
+mod excerpt;
 mod finding;
 mod history;
 mod log;

@@ -1,6 +1,7 @@
 //! The dialog that previews, copies and saves a result.
 
 use super::controls::{button, copy_button, switch};
+use super::excerpt::{Edits, excerpt};
 use crate::browser::download;
 use crate::state::app;
 use leptos::html::Dialog;
@@ -12,13 +13,16 @@ pub fn share() -> AnyView {
     let session = app().session;
     let dialog = NodeRef::<Dialog>::new();
     let (redact, preview) = (RwSignal::new(true), RwSignal::new(None::<(String, usize)>));
+    let (shows_excerpt, edits) = (RwSignal::new(false), Edits::new());
     let update = move || {
         preview.set(None);
         spawn_local(async move { _ = preview.try_set(session.share(Form::Markdown, redact.get_untracked()).await) });
     };
     Effect::watch(move || redact.track(), move |_, _, _| update(), false);
+    Effect::watch(move || session.outcome.track(), move |_, _, _| shows_excerpt.set(false), false);
     let open = move |_| {
         update();
+        shows_excerpt.set(false);
         dialog.get_untracked().map(|dialog| dialog.show_modal());
     };
     let save = move |form, name: &'static str| {
@@ -35,11 +39,10 @@ pub fn share() -> AnyView {
         Some(_) => t!("Nothing is replaced.", "未替换任何内容。"),
         None => String::new(),
     };
-    view! {
-        <button type="button" class="primary" disabled=move || session.outcome.with(Option::is_none) on:click=open>{t!("Share", "分享")}</button>
-        <dialog node_ref=dialog aria-labelledby="share-title">
-            <h2 id="share-title">{t!("Share the diagnosis", "分享诊断结果")}</h2>
-            {switch(t!("Replace tokens, passwords, e-mail and IP addresses, and user names", "替换令牌、密码、邮箱、IP 地址和用户名"), redact)}
+    let close =
+        move || button("", t!("Close", "关闭"), move || _ = dialog.get_untracked().map(|dialog| dialog.close()));
+    let diagnosis = move || {
+        view! {
             <p class="muted">{note}</p>
             <pre class="preview" tabindex="0" role="region" aria-label=t!("Preview", "预览")>{text}</pre>
             <div class="row">
@@ -47,8 +50,26 @@ pub fn share() -> AnyView {
                 {button("", t!("Save HTML", "保存 HTML"), move || save(Form::Html, "whyfail-report.html"))}
                 {button("", t!("Save JSON", "保存 JSON"), move || save(Form::Json, "whyfail-report.json"))}
                 <span class="gap"></span>
-                {button("", t!("Close", "关闭"), move || _ = dialog.get_untracked().map(|dialog| dialog.close()))}
+                {close()}
             </div>
+        }
+        .into_any()
+    };
+    let tab = move |label: String, is_excerpt: bool| {
+        let is_chosen = move || (shows_excerpt.get() == is_excerpt).to_string();
+        view! { <button type="button" aria-pressed=is_chosen on:click=move |_| shows_excerpt.set(is_excerpt)>{label}</button> }
+    };
+    let tabs = move || {
+        (!session.each.get())
+            .then(|| (tab(t!("The diagnosis", "诊断结果"), false), tab(t!("An excerpt of the log", "日志摘录"), true)))
+    };
+    let body = move || if shows_excerpt.get() { untrack(|| excerpt(edits, redact, close())) } else { diagnosis() };
+    view! {
+        <button type="button" class="primary" disabled=move || session.outcome.with(Option::is_none) on:click=open>{t!("Share", "分享")}</button>
+        <dialog node_ref=dialog aria-labelledby="share-title">
+            <div class="row tabs"><h2 id="share-title">{t!("Share", "分享")}</h2>{tabs}</div>
+            {switch(t!("Replace tokens, passwords, e-mail and IP addresses, and user names", "替换令牌、密码、邮箱、IP 地址和用户名"), redact)}
+            {body}
         </dialog>
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! The bar with the open files, and a scan's progress.
 
 use super::controls::{button, checkbox, paged, picker};
-use super::share;
+use super::{comparison, share};
 use crate::intake;
 use crate::state::app;
 use leptos::prelude::*;
@@ -30,6 +30,7 @@ pub fn bar() -> AnyView {
         <div class="sources">
             <ul aria-label=t!("Open files", "已打开的文件")>{chips}</ul>
             {picker("button quiet", t!("Add files", "添加文件"), false, intake::add)}
+            {move || (!session.each.get()).then(comparison::files)}
             <div class="row actions">
             {move || (has_many.get() || session.each.get()).then(|| checkbox(t!("Separate jobs", "按独立作业诊断"), move || session.each.get(), separate))}
             {share::share()}

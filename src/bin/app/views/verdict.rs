@@ -1,7 +1,7 @@
 //! One incident's report.
 
 use super::controls::{section, tags};
-use super::{finding, pictures};
+use super::{comparison, finding, pictures};
 use crate::state::{Route, lang};
 use leptos::prelude::*;
 use whyfail::report::{Finding, Heading, Report, Standing, State, Verdict};
@@ -35,6 +35,7 @@ pub fn report(report: &Report) -> AnyView {
         ),
     });
     view! {
+        {comparison::offer(report)}
         <article class=format!("card verdict {}", verdict_class(verdict))>
             <p class="row"><span class="badge">{badge}</span>{top.map(labels)}</p>
             <h1>{report.summary.clone()}</h1>
@@ -43,6 +44,7 @@ pub fn report(report: &Report) -> AnyView {
             {section("proof", Heading::Ending.text(lang()), report.ending().map(|ending| view! { <p>{ending}</p> {report.outcome.proof.iter().map(finding::evidence).collect_view()} }.into_any()))}
             {section("notice", Heading::LeftOut.text(lang()), notices.map(IntoAny::into_any))}
         </article>
+        {comparison::differences(report)}
         {pictures::ranks(report)}
         {others.iter().map(rival).collect_view()}
         {minor.collect_view()}

@@ -1,0 +1,45 @@
+//! Tells when two logs are one job that passed once and failed once.
+
+use crate::judge::{Case, decide};
+use crate::kb::Kb;
+use crate::report::Comparable;
+use crate::scan::{FileScan, hash};
+
+const OPENING_LINES: usize = 40;
+const OPENING_BYTES: usize = 8 * 1024;
+const FEWEST_COMPARED: usize = 3;
+
+/// The first different lines of a log, without their words that hold a digit. Folders stay, since they name the job.
+pub fn opening(head: &[u8]) -> Vec<u32> {
+    let mut keys = Vec::new();
+    for line in head[..head.len().min(OPENING_BYTES)].split(|byte| *byte == b'\n') {
+        let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.iter().any(u8::is_ascii_digit));
+        let key = (words.fold(1, hash) >> 32) as u32;
+        if key != 0 && keys.len() < OPENING_LINES && !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
+    keys
+}
+
+/// The second half of a short log may be its failure.
+fn begin_alike(a: &[u32], b: &[u32]) -> bool {
+    let (shorter, longer) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let compared = shorter.len().div_ceil(2).max(FEWEST_COMPARED);
+    5 * shorter.iter().take(compared).filter(|line| longer.contains(line)).count() >= 4 * compared
+}
+
+pub fn comparable(kb: &Kb, scans: &[FileScan]) -> Option<Comparable> {
+    let [first, second] = scans else { return None };
+    // The ranks of one run begin alike too.
+    if !begin_alike(&first.opening, &second.opening) || scans.iter().all(|scan| scan.name.contains("rank")) {
+        return None;
+    }
+    let failed = |scan| decide(&kb.model, &Case::new(kb, std::slice::from_ref(scan), None).sheet).verdict.is_failure();
+    let (passed, failed) = match (failed(first), failed(second)) {
+        (false, true) => (first, second),
+        (true, false) => (second, first),
+        _ => return None,
+    };
+    Some(Comparable { passed: passed.name.clone(), failed: failed.name.clone() })
+}
