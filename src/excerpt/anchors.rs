@@ -41,7 +41,7 @@ pub struct Anchors<'s, 'a> {
 }
 
 fn near(lines: i64, half: f32) -> f32 {
-    half / (half + lines as f32)
+    1.0 / (1.0 + (lines as f32 / half).powf(p("steep", 1.5)))
 }
 
 impl Anchor {

@@ -43,6 +43,8 @@ pub struct Pool {
     pub lengths: FxHashMap<usize, u64>,
     pub new_lines: u64,
     lightest: f32,
+    /// What the last error hands down to the lines below it, which often explain it.
+    carried: f32,
     /// How often each kind of line that weighs by itself has come.
     counts: FxHashMap<u64, u32>,
     settings: usize,
@@ -92,14 +94,18 @@ impl Pool {
         self.previous = Previous { file, key, exact, run: (run, ordinal) };
         self.new_lines += u64::from(is_new == Some(true));
 
-        let own = own_weight(looks, part.prefix.level);
+        let (own, is_diff) = (own_weight(looks, part.prefix.level), part.message().starts_with(['+', '-']));
         let mut weight = own + if is_new == Some(true) { p("newflat", 0.05) } else { 0.0 };
         if weight > 0.0 && (self.counts.len() < MOST_COUNTED || self.counts.contains_key(&key)) {
             let count = self.counts.entry(key).or_default();
             *count = count.saturating_add(1);
             weight /= (*count as f32).sqrt();
         }
-        weight += anchors.context(file, number);
+        let (anchored, scanned) = anchors.own(file, number);
+        let belongs = looks.indented || looks.frame || is_diff;
+        let carried = if ordinal == 1 { 0.0 } else { self.carried * if belongs { p("kin", 0.95) } else { p("next", 0.8) } };
+        self.carried = carried.max(p("carry", 0.8) * weight).max(p("acarry", 0.12) * if scanned.is_some() { anchored } else { 0.0 });
+        weight += anchors.context(file, number).max(carried);
         let in_traceback = anchors.is_in_traceback(file, number, looks.names_place || looks.frame);
         if !in_traceback {
             weight *= if looks.ticked {
@@ -115,7 +121,6 @@ impl Pool {
         if weight > self.lightest && anchors.is_bygone(file, number, part.writer()) {
             weight *= p("bygone", 0.3);
         }
-        let (anchored, scanned) = anchors.own(file, number);
         weight = weight.max(anchored).max(self.setting_weight(setting));
 
         let is_added = self.added.len() < MOST_LINES && added.iter().any(|stretch| stretch.holds(file, number));
@@ -136,7 +141,7 @@ impl Pool {
             key,
             run: (run, ordinal),
             is_repeat,
-            is_particular: own > 0.0 || in_traceback || part.message().starts_with(['+', '-']),
+            is_particular: own > 0.0 || in_traceback || is_diff,
             is_anchor: anchored >= ESSENTIAL,
             is_new: is_new == Some(true),
             in_traceback,

@@ -3,7 +3,7 @@
 use super::{Candidate, Case, Entry, Reason, Ruling, decide, features};
 use crate::baseline::Baseline;
 use crate::report::{Confidence, Standing};
-use crate::rules::Model;
+use crate::rules::{Model, Role};
 use crate::scan::Place;
 use crate::text::Line;
 use std::collections::BTreeSet;
@@ -13,6 +13,8 @@ const NEW: &str = "not_in_baseline";
 /// What an old line loses: as a cause, as a sign of failure, and in confidence.
 const OLD_WEIGHTS: [f32; 3] = [-4.0, -2.0, -1.5];
 const NEW_WEIGHT: f32 = 1.0;
+/// The fit holds a line with no error word to be routine, which a new one is not.
+const UNMARKED_AND_NEW: f32 = 2.0;
 
 /// The files and places of the candidates that a run which passed printed too.
 pub struct OldLines(BTreeSet<(usize, Place)>);
@@ -42,7 +44,12 @@ impl<'a> Case<'a> {
         }
         model.cause.insert(NEW.into(), NEW_WEIGHT);
         for (at, row) in sheet.rows.iter_mut().enumerate() {
-            row.terms.flag(if old.holds(self.quoted(at)) { OLD } else { NEW }, true);
+            let one = self.quoted(at);
+            row.terms.flag(OLD, old.holds(one));
+            // That a command failed is new in every failed run.
+            if !old.holds(one) && one.role != Role::Wrapper {
+                row.terms.add(NEW, if one.unmarked { UNMARKED_AND_NEW } else { 1.0 });
+            }
         }
         let ruling = decide(&model, &sheet);
         let mut entries = self.entries(&ruling, &model.cause);

@@ -80,7 +80,7 @@ fn repeats_are_folded_and_a_diff_is_not() {
     let log =
         format!("{}{}E   AssertionError: lists differ\n{diff}", steps(0..500), "waiting for the lock\n".repeat(40));
     let text = excerpt(&log, 120);
-    assert!(text.contains("  1  step 0 loss 1.0\n     [… 498 more like it]\n500  step 499"), "{text}");
+    assert!(text.contains(" more like it]\n500  step 499") && text.matches("  step ").count() <= 3, "{text}");
     assert!(text.matches("waiting for the lock").count() <= 2 && text.matches("E     - ").count() == 8, "{text}");
 }
 
