@@ -1,6 +1,5 @@
 //! What the diagnosis says of where to look: the lines that must be there, and those whose context matters.
 
-use super::p;
 use crate::judge::{Candidate, Case, Entry, Ruling};
 use crate::report::Standing;
 use crate::scan::Quote;
@@ -18,13 +17,23 @@ pub const ESSENTIAL: f32 = 4.0;
 /// A test runner prints frames above its message, where no traceback is recognised.
 const FRAMES_ABOVE: i64 = 40;
 
+/// After how many lines above and below an anchor the weight has halved.
+type Reach = (f32, f32);
+
+const FINDING_REACH: Reach = (6.0, 14.0);
+const TRACEBACK: f32 = 3.0;
+const TRACEBACK_REACH: f32 = 15.0;
+/// The strengths and reaches of the other anchors.
+const END: (f32, Reach) = (0.4, (12.0, 1.0));
+const FAILING_MARK: (f32, Reach) = (0.6, (15.0, 4.0));
+const STEP_BEGINNING: (f32, Reach) = (0.4, (0.1, 3.0));
+
 /// Places are in the order of writing.
 struct Anchor {
     line: i64,
     extent: RangeInclusive<i64>,
     strength: f32,
-    /// After how many lines above and below it the weight has halved.
-    reach: (f32, f32),
+    reach: Reach,
 }
 
 #[derive(Default)]
@@ -41,7 +50,7 @@ pub struct Anchors<'s, 'a> {
 }
 
 fn near(lines: i64, half: f32) -> f32 {
-    1.0 / (1.0 + (lines as f32 / half).powf(p("steep", 1.5)))
+    half / (half + lines as f32)
 }
 
 impl Anchor {
@@ -51,7 +60,7 @@ impl Anchor {
             _ if line < first => near(first - line, self.reach.0),
             _ if line > last => near(line - last, self.reach.1),
             // Of a traceback that cannot fit, the middle goes.
-            _ => p("trace", 3.0) * near((line - first).min(last - line).min((line - self.line).abs()), 15.0),
+            _ => TRACEBACK * near((line - first).min(last - line).min((line - self.line).abs()), TRACEBACK_REACH),
         };
         self.strength * closeness
     }
@@ -65,12 +74,12 @@ impl<'a> FileAnchors<'a> {
 
     fn add(&mut self, one: &Candidate<'a>, strength: f32) {
         let extent = one.first.line.min(one.place.line)..=one.last.line.max(one.place.line);
-        self.around.push(Anchor { line: one.place.line, extent, strength, reach: (p("above", 6.0), p("below", 14.0)) });
+        self.around.push(Anchor { line: one.place.line, extent, strength, reach: FINDING_REACH });
         self.require(one.hit.quote.line, OWN_LINE * strength, Some(&one.hit.quote));
     }
 
-    fn add_ending(&mut self, line: i64, strength: f32, reach: (f32, f32)) {
-        self.around.push(Anchor { line, extent: line..=line, strength, reach });
+    fn add_landmark(&mut self, line: i64, (strength, reach): (f32, Reach), share: f32) {
+        self.around.push(Anchor { line, extent: line..=line, strength: strength * share, reach });
     }
 }
 
@@ -81,9 +90,9 @@ impl<'s, 'a> Anchors<'s, 'a> {
             let strength = match entry.standing {
                 Standing::Harmless => continue,
                 _ if at == 0 => 1.0,
-                Standing::Cause | Standing::Suspect => p("rival", 0.5),
-                Standing::Consequence => p("effect", 0.25),
-                _ => p("warning", 0.1),
+                Standing::Cause | Standing::Suspect => 0.5,
+                Standing::Consequence => 0.25,
+                _ => 0.1,
             };
             let (one, file) = (entry.candidate, &mut files[entry.candidate.file]);
             file.add(one, strength);
@@ -91,19 +100,20 @@ impl<'s, 'a> Anchors<'s, 'a> {
         }
         for &row in ruling.order.iter().take(CANDIDATES) {
             let one = case.quoted(row);
-            files[one.file].add(one, p("cand", 0.9) * ruling.shares[row].powf(p("power", 0.35)));
+            // An excerpt is for when the first guess is wrong, so a long shot counts for more than its odds.
+            files[one.file].add(one, 0.9 * ruling.shares[row].powf(0.35));
         }
         let first = entries.first().map(|entry| entry.candidate);
         for (at, (file, structure)) in files.iter_mut().zip(&case.structures).enumerate() {
             let own_first = first.filter(|first| first.file == at);
             let share = if own_first.is_some() || first.is_none() { 1.0 } else { ruling.files_failed[at].max(0.1) };
             let end = case.scans[at].end();
-            file.add_ending(end, p("end", 0.4) * share, (p("endreach", 12.0), 1.0));
+            file.add_landmark(end, END, share);
             file.require(end.abs(), ESSENTIAL * share, None);
 
             let failing = || structure.marks.iter().filter(|(_, mark)| mark.is_bad());
             for (place, mark) in failing().take(1).chain(failing().rev().take(FAILING_MARKS)) {
-                file.add_ending(place.line, p("mark", 0.6) * share, (p("markreach", 15.0), 4.0));
+                file.add_landmark(place.line, FAILING_MARK, share);
                 file.require(mark.place.line, ESSENTIAL * share, Some(&mark.quote));
             }
             if let Some((_, tally)) = structure.last_tally() {
@@ -119,7 +129,7 @@ impl<'s, 'a> Anchors<'s, 'a> {
                 .chain(holding)
                 .filter(|step| step.first > i64::MIN)
             {
-                file.add_ending(step.first, p("step", 0.4) * share, (0.1, 3.0));
+                file.add_landmark(step.first, STEP_BEGINNING, share);
                 file.require(step.first.abs(), ESSENTIAL * share, None);
             }
         }

@@ -1,6 +1,5 @@
 //! Chooses the lines that weigh most together, where each gap costs a line for its mark.
 
-use super::p;
 use super::pool::Pooled;
 use rustc_hash::FxHashMap;
 
@@ -11,6 +10,9 @@ const FILE_FRAME: usize = 2;
 const LINES_PER_FILE: usize = 15;
 /// Of a longer run of like lines, the first and the last stand for all.
 const LONGEST_RUN: u64 = 5;
+/// The nth line of a kind is divided by n to this power.
+const FADING: f32 = 0.5;
+const PARTICULAR_FADING: f32 = 0.25;
 
 /// The weights, where each further line of one kind counts for less, and a repeat for less than nothing.
 fn worths(lines: &[&Pooled]) -> Vec<f32> {
@@ -22,7 +24,7 @@ fn worths(lines: &[&Pooled]) -> Vec<f32> {
         let is_amid_run = last - first >= LONGEST_RUN && ![first, last].contains(&line.ordinal) && !line.is_particular;
         if line.is_anchor || !line.is_repeat && !is_amid_run {
             let count = *counts.entry(line.key).and_modify(|count| *count += 1.0).or_insert(1.0);
-            let fading = if line.is_particular { p("fadep", 0.25) } else { p("fade", 0.5) };
+            let fading = if line.is_particular { PARTICULAR_FADING } else { FADING };
             worths[at] = if line.is_anchor { line.weight } else { line.weight / count.powf(fading) };
         }
     }

@@ -4,6 +4,7 @@ mod anchors;
 mod choose;
 mod layout;
 mod pool;
+mod weigh;
 
 pub use anchors::Anchors;
 pub use choose::{choose, most_telling_new};
@@ -36,11 +37,4 @@ impl Stretch {
     pub fn holds(&self, file: usize, line: u64) -> bool {
         self.file == file && (self.first..=self.last).contains(&line)
     }
-}
-
-pub fn p(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("P_")?.to_string(), v.parse().ok()?))).collect()
-    });
-    ALL.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
 }

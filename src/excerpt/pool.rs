@@ -1,18 +1,15 @@
-//! Weighs every line as it is read, and keeps the heaviest.
+//! Keeps the heaviest lines of all that are read.
 
 use super::anchors::{Anchors, ESSENTIAL};
-use super::{MOST_LINES, Stretch, p};
+use super::weigh::{Scales, Seen, Weighed};
+use super::{MOST_LINES, Stretch};
 use crate::baseline::masked;
 use crate::report::ChangeKind;
 use crate::reread::WholeLine;
-use crate::scan::{Looks, Quote, hash};
-use crate::text::Level;
+use crate::scan::{Quote, hash};
 use rustc_hash::FxHashMap;
 
 const KEPT: usize = 2 * MOST_LINES;
-const MOST_COUNTED: usize = 100_000;
-/// Of the first line that states a version, an image or the like. The nth weighs an nth of it.
-const FIRST_SETTING: f32 = 1.6;
 
 #[derive(Clone)]
 pub struct Pooled {
@@ -26,7 +23,6 @@ pub struct Pooled {
     pub run: (u64, u64),
     /// Its message is that of the line before, to the letter.
     pub is_repeat: bool,
-    /// Lines that are like it may still say something else: it is an error, a test's name, or part of a diff.
     pub is_particular: bool,
     pub is_anchor: bool,
     pub is_new: bool,
@@ -43,11 +39,7 @@ pub struct Pool {
     pub lengths: FxHashMap<usize, u64>,
     pub new_lines: u64,
     lightest: f32,
-    /// What the last error hands down to the lines below it, which often explain it.
-    carried: f32,
-    /// How often each kind of line that weighs by itself has come.
-    counts: FxHashMap<u64, u32>,
-    settings: usize,
+    scales: Scales,
     /// The last command before the first finding.
     command: Option<Pooled>,
     previous: Previous,
@@ -61,16 +53,6 @@ struct Previous {
     run: (u64, u64),
 }
 
-/// What a line weighs wherever it stands.
-fn own_weight(looks: Looks, level: Option<Level>) -> f32 {
-    match looks {
-        _ if looks.crossed || looks.test_report => p("crossed", 0.6),
-        _ if level >= Some(Level::Error) || looks.exception => p("error", 0.3),
-        _ if looks.names_place => p("place", 0.05),
-        _ => 0.0,
-    }
-}
-
 impl Pool {
     /// `is_new` is none without a baseline. `setting` is what `Settings::read` gave.
     pub fn read(
@@ -82,7 +64,7 @@ impl Pool {
         added: &[Stretch],
     ) {
         let (part, number) = (line.last_part(), line.number);
-        let (key, looks) = (if line.in_key { 0 } else { masked(part) }, Looks::of(part));
+        let key = if line.in_key { 0 } else { masked(part) };
         let exact = if line.in_key { 0 } else { hash(key, part.message().as_bytes()) };
         let ordinal = *self.lengths.entry(file).and_modify(|length| *length += 1).or_insert(1);
         let is_alike = ordinal > 1 && self.previous.key == key;
@@ -94,41 +76,15 @@ impl Pool {
         self.previous = Previous { file, key, exact, run: (run, ordinal) };
         self.new_lines += u64::from(is_new == Some(true));
 
-        let (own, is_diff) = (own_weight(looks, part.prefix.level), part.message().starts_with(['+', '-']));
-        let mut weight = own + if is_new == Some(true) { p("newflat", 0.05) } else { 0.0 };
-        if weight > 0.0 && (self.counts.len() < MOST_COUNTED || self.counts.contains_key(&key)) {
-            let count = self.counts.entry(key).or_default();
-            *count = count.saturating_add(1);
-            weight /= (*count as f32).sqrt();
-        }
-        let (anchored, scanned) = anchors.own(file, number);
-        let belongs = looks.indented || looks.frame || is_diff;
-        let carried = if ordinal == 1 { 0.0 } else { self.carried * if belongs { p("kin", 0.95) } else { p("next", 0.8) } };
-        self.carried = carried.max(p("carry", 0.8) * weight).max(p("acarry", 0.12) * if scanned.is_some() { anchored } else { 0.0 });
-        weight += anchors.context(file, number).max(carried);
-        let in_traceback = anchors.is_in_traceback(file, number, looks.names_place || looks.frame);
-        if !in_traceback {
-            weight *= if looks.ticked {
-                p("ticked", 0.3)
-            } else if looks.frame {
-                p("frame", 0.7)
-            } else {
-                1.0
-            };
-            weight *= if is_new == Some(false) { p("old", 0.3) } else { 1.0 };
-            weight *= if part.prefix.level.is_some_and(|level| level <= Level::Warning) { p("info", 0.6) } else { 1.0 };
-        }
-        if weight > self.lightest && anchors.is_bygone(file, number, part.writer()) {
-            weight *= p("bygone", 0.3);
-        }
-        weight = weight.max(anchored).max(self.setting_weight(setting));
-
+        let states = setting.filter(|(_, is_first)| *is_first).map(|(kind, _)| kind);
+        let seen = Seen { file, number, line: part, key, is_new, states };
+        let Weighed { weight, in_traceback, is_particular } = self.scales.weigh(anchors, &seen, self.lightest);
         let is_added = self.added.len() < MOST_LINES && added.iter().any(|stretch| stretch.holds(file, number));
         let is_command = matches!(setting, Some((ChangeKind::Arguments, _))) && anchors.is_before_first(file, number);
         if weight <= self.lightest && !is_added && !is_command {
             return;
         }
-        let whole = line.quote();
+        let (whole, (anchored, scanned)) = (line.quote(), anchors.own(file, number));
         // The error may lie far into a long line, or under a bar that was drawn over it.
         let hides = |scanned: &&Quote| {
             !line.in_key && (whole.cut.1 || line.parts.len() > 1) && !whole.text.contains(&scanned.text)
@@ -141,7 +97,7 @@ impl Pool {
             key,
             run: (run, ordinal),
             is_repeat,
-            is_particular: own > 0.0 || in_traceback || is_diff,
+            is_particular,
             is_anchor: anchored >= ESSENTIAL,
             is_new: is_new == Some(true),
             in_traceback,
@@ -153,16 +109,6 @@ impl Pool {
         self.lines.extend((weight > self.lightest).then_some(pooled));
         if self.lines.len() >= KEPT + KEPT / 2 {
             self.prune();
-        }
-    }
-
-    fn setting_weight(&mut self, setting: Option<(ChangeKind, bool)>) -> f32 {
-        match setting {
-            None | Some((_, false) | (ChangeKind::Package | ChangeKind::Environment | ChangeKind::Arguments, _)) => 0.0,
-            Some(_) => {
-                self.settings += 1;
-                p("setting", FIRST_SETTING) / self.settings as f32
-            }
         }
     }
 
