@@ -45,7 +45,8 @@ impl<'a> WholeLine<'a> {
     pub fn quote_in(&self, text: &str, range: Range<usize>) -> Quote {
         let start = text.floor_char_boundary(range.start);
         let end = text.floor_char_boundary(range.end.min(start + LONGEST_SHOWN));
-        let lead = if self.in_key { private_key::OPENING } else { self.lead };
+        // Just below a key's own opening, the line gets the placeholder that it has in a report.
+        let lead = if self.in_key && !private_key::opens(self.lead) { private_key::OPENING } else { self.lead };
         Quote {
             line: self.number as i64,
             text: text[start..end].into(),

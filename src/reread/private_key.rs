@@ -23,13 +23,20 @@ impl OpenKey {
             self.after_full_line = encoded >= SHORTEST_FULL_LINE || self.after_full_line && !holds;
             self.lines_left = if closes { 0 } else { self.lines_left - 1 };
         }
-        if text.contains("PRIVATE KEY")
-            && text.rsplit_once("-----BEGIN ").is_some_and(|(_, rest)| !rest.contains("-----END "))
-        {
+        if opens(text) {
             *self = Self { lines_left: MOST_LINES, after_full_line: false };
         }
         holds
     }
+}
+
+/// Whether a key begins in the text, and does not end there.
+pub fn opens(text: &str) -> bool {
+    let is_open = |(_, rest): (&str, &str)| {
+        ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"].iter().any(|end| rest.contains(end))
+            && !rest.contains("-----END ")
+    };
+    text.contains("PRIVATE KEY") && text.rsplit_once("-----BEGIN ").is_some_and(is_open)
 }
 
 /// The length of the line's last word, if that is base64. It may stand in a string of source code.
