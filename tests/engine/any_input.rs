@@ -1,9 +1,11 @@
 //! Any bytes give a report, and what is kept of them stays bounded.
 
-use crate::support::{KB, QUOTA, SOURCES, captured, check, entries, path, report};
+use crate::support::{KB, QUOTA, SOURCES, captured, check, entries, inquire, path, report};
 use fastrand::Rng;
 use std::ops::ControlFlow;
 use whyfail::kb::Packs;
+use whyfail::lang::Lang;
+use whyfail::redact::Redaction;
 use whyfail::report::{Form, Outcome};
 use whyfail::rules::RuleFile;
 use whyfail::scan::Scanner;
@@ -50,6 +52,22 @@ fn damaged_logs_give_reports_whose_evidence_exists_and_is_printable() {
         assert!(lines.all(|line| (1..=report.files[0].lines).contains(&line)));
         let text = Outcome::Incident(report).render(Form::Markdown);
         assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'));
+    }
+}
+
+#[test]
+fn damaged_logs_give_excerpts_that_fit_and_are_printable() {
+    let mut rng = Rng::with_seed(7);
+    for (_, log) in captured("failing").iter().chain(&captured("healthy")).flat_map(|log| [log; 4]) {
+        let [failed, passed] =
+            [(); 2].map(|()| String::from_utf8_lossy(&mutate(log.as_bytes(), &mut rng)).into_owned());
+        let most_lines = rng.usize(10..60);
+        let (report, excerpt) = inquire(&failed, Some(&passed), most_lines, Redaction::Everything);
+        let text = excerpt.text(Lang::En);
+        assert!(
+            text.lines().count() <= most_lines && !text.contains(|c: char| c.is_control() && c != '\n' && c != '\t')
+        );
+        assert!(report.notices.iter().all(|notice| !notice.contains("second time")), "{failed:?}");
     }
 }
 

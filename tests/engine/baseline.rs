@@ -191,3 +191,13 @@ fn baselines_are_files_folders_or_a_pipe_and_add_up() {
         assert!(refused.status == 2 && refused.err.contains(unusable), "{}", refused.err);
     }
 }
+
+#[test]
+fn past_the_limit_on_changes_the_report_says_how_many_more_there_are() {
+    let variables = |value: &str| (0..230).map(|number| format!("OPTION{number}={value}\n")).collect::<String>();
+    let report = against(&variables("off"), &variables("on"));
+    assert_eq!(
+        (report.changes.len(), &report.notices[..]),
+        (200, &["30 further changes are not listed".to_string()][..])
+    );
+}

@@ -126,3 +126,16 @@ fn pipes_archives_and_several_files_are_read_again() {
         assert!(text.contains(cause) && !text.contains("not read in full"), "{text}");
     }
 }
+
+#[test]
+fn utf16_and_a_file_that_threads_share_give_the_excerpt_of_a_pipe() {
+    let folder = folder(&[]);
+    let short = format!("{}{QUOTA}\r\n", steps(0..300));
+    let long = format!("{}{short}", format!("{}\n", "and so on ".repeat(2000)).repeat(900));
+    let utf16: Vec<_> = format!("\u{feff}{short}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, log) in [(&utf16[..], &short), (long.as_bytes(), &long)] {
+        std::fs::write(folder.path().join("stdin"), bytes).unwrap();
+        let text = run(&folder, &["--excerpt", "stdin"]).out;
+        assert!(text.contains(QUOTA) && text == pipe(&folder, &["--excerpt"], log).out, "{text}");
+    }
+}
