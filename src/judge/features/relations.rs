@@ -162,8 +162,7 @@ fn add_earlier(one: &Candidate, earlier: &[&Candidate], terms: &mut Terms) {
     let died = |other: &Candidate| other.role == Role::Symptom && other.tells_of_death() && other.same_writer(one);
     terms.add("after_death", if one.is_grave() || !one.is_vague() { 0.0 } else { nearest(one, earlier, 40.0, died) });
     let in_list = |other: &&&Candidate| {
-        !one.unmarked
-            && !(one.is_crash() && other.is_crash())
+        !(one.unmarked || one.is_crash() && other.is_crash())
             && (other.position == one.position || one.is_grave() && other.class() == one.class())
     };
     terms.add(
