@@ -95,6 +95,10 @@ fn merge(old: PackSpec, mut new: PackSpec) -> (PackSpec, Changes) {
     carry(old.disable, &mut new.disable, &mut changes, |id| format!("disable: {id}"));
     let subject = |note: &SiteNote| format!("site_notes: {}", note.class.map_or(&note.rule[..], |class| class.id()));
     carry(old.site_notes, &mut new.site_notes, &mut changes, subject);
+    carry(old.marks, &mut new.marks, &mut changes, |mark| format!("marks: {}", mark.pattern));
+    let mut models = Vec::from_iter(new.model.take());
+    carry(Vec::from_iter(old.model), &mut models, &mut changes, |_| "model".into());
+    new.model = models.pop();
     carry(old.secrets.shapes, &mut new.secrets.shapes, &mut changes, |shape| format!("secrets.shapes: {}", shape.name));
     carry(old.secrets.sources, &mut new.secrets.sources, &mut Changes::default(), String::clone);
 

@@ -1,6 +1,7 @@
 //! Reads all the files of a pack into what one file would say.
 
 use super::compile::{RuleFile, is_manifest, parse};
+use super::runner::RunnerSpec;
 use super::{FORMAT, PackSpec, Problem, RuleSpec, id_of_file};
 
 /// Nothing is validated, so this also reads a pack whose references are broken.

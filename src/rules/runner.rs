@@ -38,7 +38,7 @@ pub struct MarkSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub samples: Vec<String>,
     /// The compiler fills these in.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(test, schemars(skip))]
     pub literals: Literals,
 }
