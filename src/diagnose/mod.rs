@@ -14,7 +14,7 @@ mod silence;
 mod summary;
 mod unread;
 
-use crate::judge::{Case, decide};
+use crate::judge::{Case, OldLines};
 use crate::kb::Kb;
 use crate::lang::Lang;
 use crate::report::{Basis, FileSummary, JobOutcome, REPORT_FORMAT, Report, Standing, State, Verdict};
@@ -33,14 +33,24 @@ pub fn diagnose(kb: &Kb, scans: &[FileScan], lang: Lang) -> Report {
 
 /// `exit_code` is the job's, where the user knows it.
 pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: Lang) -> Report {
+    diagnose_against(kb, scans, exit_code, None, lang)
+}
+
+/// `old` are the lines that a baseline holds too.
+pub fn diagnose_against(
+    kb: &Kb,
+    scans: &[FileScan],
+    exit_code: Option<i32>,
+    old: Option<&OldLines>,
+    lang: Lang,
+) -> Report {
     let case = Case::new(kb, scans, exit_code);
-    let ruling = decide(&kb.model, &case.sheet);
+    let (ruling, mut entries) = case.judge(&kb.model, old);
     let (mut verdict, ending) = (ruling.verdict, case.ending(&ruling));
 
     let axis = Axis::new(scans);
     let counter = Counter { kb, case: &case, axis: axis.as_ref() };
     let writer = Writer { kb, case: &case, counter: &counter, lang };
-    let mut entries = case.entries(&ruling, &kb.model.cause);
     if verdict == Verdict::Clean && ending.state != State::Passed {
         hurting::promote(&counter, &mut entries);
     }
@@ -81,7 +91,10 @@ pub fn diagnose_exit(kb: &Kb, scans: &[FileScan], exit_code: Option<i32>, lang: 
         findings,
         failures: failures::list(kb, &case, verdict.is_failure()),
         problems,
-        timeline: axis.as_ref().map(Axis::timeline),
+        timeline: axis.as_ref().map(|axis| axis.timeline().into()),
+        changes: Vec::new(),
+        baseline: None,
+        comparable: old.is_none().then(|| crate::baseline::comparable(kb, scans)).flatten(),
         files: scans.iter().map(file).collect(),
         notices: summary::notices(scans, lang),
     };

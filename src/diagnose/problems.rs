@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use crate::judge::{Candidate, Case, Entry};
 use crate::kb::Kb;
-use crate::report::{Message, Occurrences, Problem, Sighting, Standing};
+use crate::report::{Message, Occurrence, Occurrences, Problem, Standing};
 use crate::rules::Role;
 use crate::scan::{Census, MOST_MESSAGES, MessageKey, Moment, Seen};
 use crate::structure::Setting;
@@ -134,7 +134,7 @@ impl<'a> Counter<'_, 'a> {
         let second = |moment: &Moment| self.axis?.second(moment.stamp());
         let first = all.iter().min_by_key(|(_, seen)| second(&seen.first).unwrap_or(i64::MAX))?;
         let last = all.iter().max_by_key(|(_, seen)| second(&seen.last))?;
-        let sighting = |file: usize, moment: &Moment| Sighting {
+        let sighting = |file: usize, moment: &Moment| Occurrence {
             file: self.case.scans[file].name.clone(),
             line: moment.line.max(1) as u64,
             time: moment.time.as_ref().map(|(_, text)| text.clone()),

@@ -1,5 +1,6 @@
 //! The result of a diagnosis, as plain data, and the forms in which it is shared.
 
+mod comparison;
 mod document;
 mod html;
 mod inventory;
@@ -11,7 +12,9 @@ mod share;
 mod triage;
 mod wording;
 
+pub use comparison::{BaselineSummary, Change, ChangeKind, Comparable, ComparisonPart, Sighting};
 pub use inventory::{Inventory, LEADING_ROWS, OTHER_ROWS, Row};
+pub use markdown::code_block;
 pub use model::*;
 pub use outcome::{Basis, JobOutcome, State};
 pub use problems::*;

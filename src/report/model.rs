@@ -1,5 +1,6 @@
 //! The report. Its JSON form is a contract, described in `docs/report.md`: fields may be added, never changed.
 
+use super::comparison::{BaselineSummary, Change, Comparable};
 use super::outcome::JobOutcome;
 use super::problems::{Failures, Occurrences, Problem, Timeline};
 use crate::lang::Lang;
@@ -25,7 +26,13 @@ pub struct Report {
     #[serde(default)]
     pub problems: Vec<Problem>,
     #[serde(default)]
-    pub timeline: Option<Timeline>,
+    pub timeline: Option<Box<Timeline>>,
+    #[serde(default)]
+    pub changes: Vec<Change>,
+    #[serde(default)]
+    pub baseline: Option<BaselineSummary>,
+    #[serde(default)]
+    pub comparable: Option<Comparable>,
     pub files: Vec<FileSummary>,
     /// What was left out, and why.
     pub notices: Vec<String>,

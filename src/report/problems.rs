@@ -27,10 +27,10 @@ pub struct Message {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Occurrences {
     pub count: u64,
-    pub first: Sighting,
-    pub last: Sighting,
+    pub first: Occurrence,
+    pub last: Occurrence,
     /// The first in each file.
-    pub files: Vec<Sighting>,
+    pub files: Vec<Occurrence>,
     /// Whether it was still happening when the log ended; unknown without times.
     pub ongoing: Option<bool>,
     /// The count in each bar of the report's timeline.
@@ -38,7 +38,7 @@ pub struct Occurrences {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Sighting {
+pub struct Occurrence {
     pub file: String,
     pub line: u64,
     pub time: Option<String>,

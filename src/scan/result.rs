@@ -25,6 +25,8 @@ pub struct FileScan {
     pub marks: Vec<Mark>,
     pub mark_count: u32,
     pub greetings: Greetings,
+    /// Its first lines, masked and hashed.
+    pub opening: Vec<u32>,
     pub tail: Option<Tail>,
     pub opening_time: Option<Stamp>,
     /// Matches outside it were dropped.

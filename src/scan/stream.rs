@@ -168,6 +168,7 @@ impl<'a> Scanner<'a> {
             period: self.period,
             ..FileScan::default()
         };
+        scan.opening = crate::baseline::opening(head);
         self.greeting = greeting(head).filter(|_| !newest_first);
         let mut filled = 0;
         for segment in segments {

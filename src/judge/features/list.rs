@@ -29,14 +29,14 @@ features! {
     // By itself
     matched 1,
     specific_cause 1 "This message names a cause." "这条消息直接指明了原因。",
-    general_cause 0 "It is a standard message that any program can print." "这是任何程序都可能输出的标准消息。",
+    general_cause 0,
     specific_symptom 0 "It is a known failure, though one that often follows another." "这是已知的故障，但常由其他故障引起。",
     general_symptom 0,
     undecided 0,
     imported 0,
     specific_wrapper 0,
     general_wrapper 0,
-    error_line 0 "The program marks it as an error." "程序将它标记为错误。",
+    error_line 0,
     failure_word 0,
     known_warning 0,
     unmarked 0,
@@ -153,6 +153,10 @@ features! {
     outlived_set_up -1 "The script ran on, and failed for another reason." "脚本继续运行，后来因其他原因失败。",
     warned_then_stopped -1 "The job ran until it was stopped." "作业一直运行到被终止。",
     last_error 1 "No other error follows it." "它之后没有其他错误。",
+
+    // Against a baseline. The fit never sees these.
+    in_baseline -1 "The run that passed printed it too." "通过的运行也输出过它。",
+    not_in_baseline 1 "The run that passed did not print it." "通过的运行没有输出过它。",
 
     // Of a file
     no_error 0,
