@@ -4,6 +4,7 @@ mod classes;
 mod corpus;
 mod example;
 mod excerpts;
+mod explain;
 mod fit;
 mod measures;
 mod numbers;
@@ -40,15 +41,15 @@ fn project(path: &str) -> PathBuf {
 }
 
 fn main() -> Result<()> {
-    let command =
-        std::env::args().nth(1).filter(|command| ["score", "fit", "excerpt", "baseline"].contains(&command.as_str()));
-    let command = command.ok_or("usage: accuracy score | fit | excerpt | baseline")?;
+    let args: Vec<_> = std::env::args().skip(1).collect();
     let kb = Kb::built_in();
-    match command.as_str() {
-        "excerpt" => return excerpts::measure_excerpts(&kb),
-        "baseline" => return excerpts::measure_baselines(&kb),
-        _ => {}
-    }
+    let command = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [command @ ("score" | "fit")] => command,
+        ["excerpt"] => return excerpts::measure_excerpts(&kb),
+        ["baseline"] => return excerpts::measure_baselines(&kb),
+        ["explain", path] => return explain::run(&kb, path),
+        _ => return Err("usage: accuracy score | fit | excerpt | baseline | explain LOG".into()),
+    };
     let mut scanner = Scanner::new(&kb);
     let mut logs = Vec::new();
     for (set, label) in corpus::labels()? {

@@ -42,7 +42,11 @@ mod tests {
 
     /// In the order of `MEASURES`, in percent: the least that each may be, and for `misled` the most.
     /// They are the ranking's figures with the committed weights, and are moved by hand.
-    const LIMITS: [(Set, [u32; 7]); 3] = [(Set::Frozen, [0; 7]), (Set::Fitting, [0; 7]), (Set::LogChunks, [0; 7])];
+    const LIMITS: [(Set, [u32; 7]); 3] = [
+        (Set::Frozen, [85, 90, 72, 12, 91, 0, 94]),
+        (Set::Fitting, [87, 92, 77, 6, 95, 0, 95]),
+        (Set::LogChunks, [72, 86, 32, 7, 0, 0, 98]),
+    ];
 
     fn read() -> Vec<Example> {
         let text =
