@@ -1,9 +1,13 @@
 //! The text reader: cleaning keeps line numbers, and every line can be read, traced and shown.
 #![no_main]
 
+use std::sync::LazyLock;
+use whyfail::kb::Kb;
 use whyfail::text::{Cursor, Progress, Window, clean};
 use whyfail::trace::{Chain, is_quoted_code};
 use whyfail::viewer::{Filter, Pages};
+
+static KB: LazyLock<Kb> = LazyLock::new(Kb::built_in);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut text = String::new();
@@ -24,5 +28,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let mut read = |range: std::ops::Range<u64>| Ok(bytes[range.start as usize..range.end as usize].to_vec());
     Pages::new(vec![(0, 0)], bytes.len() as u64).line(1, &Filter::default().matcher().unwrap(), &mut read).unwrap();
-    whyfail::authoring::propose_rule(&text);
+    whyfail::authoring::propose_rule(&KB, &text);
 });
